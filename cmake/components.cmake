@@ -1,0 +1,54 @@
+# How a folder becomes a library, and its tests a test program.
+
+function(poolcheck_compile_options target)
+  # Contracting a*b+c would make generated cases and reference answers differ between machines.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off
+                                           -Wno-missing-field-initializers)
+  if(POOLCHECK_WERROR)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+endfunction()
+
+# Declares poolcheck::<name> from the current folder. Its headers are spelt
+# "poolcheck/<name>/file.hpp" and are visible only to targets that link it, so an include
+# against the direction of the dependencies does not compile.
+function(poolcheck_library name)
+  add_library(poolcheck_${name} STATIC ${ARGN})
+  add_library(poolcheck::${name} ALIAS poolcheck_${name})
+  set(include_root ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${include_root}/poolcheck)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/poolcheck/${name} SYMBOLIC)
+  target_include_directories(poolcheck_${name} PUBLIC $<BUILD_INTERFACE:${include_root}>)
+  target_compile_features(poolcheck_${name} PUBLIC cxx_std_20)
+  poolcheck_compile_options(poolcheck_${name})
+endfunction()
+
+# Declares the program <name>_tests, with one CTest test for each GoogleTest test.
+function(poolcheck_tests name)
+  if(NOT POOLCHECK_TESTS)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;NEEDS")
+  add_executable(${name}_tests ${arg_SOURCES})
+  target_link_libraries(${name}_tests PRIVATE poolcheck::${name} ${arg_LIBRARIES} GTest::gtest_main)
+  poolcheck_compile_options(${name}_tests)
+  # Test bodies cost far more to optimise than to run.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  if(arg_NEEDS)
+    add_dependencies(${name}_tests ${arg_NEEDS})
+  endif()
+  gtest_discover_tests(${name}_tests TEST_PREFIX "${name}." DISCOVERY_MODE PRE_TEST
+                       DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+endfunction()
+
+# Lets `target` write `#include "<file name>.inc"` to get the file's text as a string literal.
+function(poolcheck_embed target file)
+  get_filename_component(path ${file} ABSOLUTE)
+  get_filename_component(file_name ${file} NAME)
+  file(READ ${path} text)
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${file_name}.inc
+       CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

@@ -1,0 +1,152 @@
+#include "poolcheck/formats/case_json.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/spelling.hpp"
+#include "poolcheck/formats/json_stream.hpp"
+#include "poolcheck/formats/tensor_json.hpp"
+
+namespace poolcheck {
+namespace {
+
+Json scalar_to_json(const Scalar& value) {
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag;
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return *integer;
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* real = std::get_if<double>(&value)) {
+    // A real stays a real, "2.0", since some runtimes tell the two apart.
+    return std::isfinite(*real) ? Json(*real) : element_to_json(ElementType::f64, *real);
+  }
+  return nullptr;
+}
+
+Scalar scalar_from_json(const Json& json) {
+  if (json.is_null()) return {};
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_string()) return json.get<std::string>();
+  if (json.is_structured()) {
+    throw InputError("a value is a number, string, boolean or null, or a flat array of those");
+  }
+  const bool is_huge = json.is_number_unsigned() && json.get<std::uint64_t>() > INT64_MAX;
+  if (json.is_number_float() || is_huge) return json.get<double>();
+  return json.get<std::int64_t>();
+}
+
+Attributes attributes_from_json(const Json& json) {
+  if (!json.is_object()) throw InputError("attributes must be an object, not " + describe(json));
+  Attributes attributes;
+  for (const auto& member : json.items()) {
+    attributes[member.key()] = at_place("attribute " + in_quotes(member.key()), [&] {
+      if (!member.value().is_array()) return Attribute::scalar(scalar_from_json(member.value()));
+      Attribute list{{}, true};
+      for (const Json& item : member.value()) list.items.push_back(scalar_from_json(item));
+      return list;
+    });
+  }
+  return attributes;
+}
+
+}  // namespace
+
+Json to_json(const Attribute& value) {
+  if (!value.is_list) return scalar_to_json(value.items.front());
+  Json list = Json::array();
+  for (const Scalar& item : value.items) list.push_back(scalar_to_json(item));
+  return list;
+}
+
+Json to_json(const Case& value) {
+  Json json = Json::object();
+  if (!value.name.empty()) json["name"] = value.name;
+  json["opset"] = to_string(value.opset);
+  json["op"] = value.op;
+  json["attributes"] = Json::object();
+  for (const auto& [key, attribute] : value.attributes)
+    json["attributes"][key] = to_json(attribute);
+  if (value.indices) json["indices"] = true;
+  json["input"] = tensor_to_json(value.input);
+  if (value.expected) json["expected"] = to_json(*value.expected);
+  return json;
+}
+
+Json to_json(const Answer& value) {
+  Json json = Json::object();
+  if (const auto* invalid = std::get_if<Invalid>(&value)) {
+    json["invalid"] = invalid->why;
+  } else if (const auto* unsupported = std::get_if<Unsupported>(&value)) {
+    json["unsupported"] = unsupported->why;
+  } else {
+    const auto& outputs = std::get<Outputs>(value);
+    json["output"] = tensor_to_json(outputs.output);
+    if (outputs.indices) {
+      json["indices"] = tensor_to_json(*outputs.indices);
+      if (!outputs.index_type_stated) json["indices"].erase("dtype");
+    }
+  }
+  return json;
+}
+
+std::string to_text(const Case& value) { return to_text(to_json(value)); }
+std::string to_text(const Answer& value) { return to_text(to_json(value)); }
+
+std::string element_text(ElementType type, Number value) {
+  const Json json = element_to_json(type, value);
+  return json.is_string() ? json.get<std::string>() : to_text(json);
+}
+
+Case case_from_json(const Json& json) {
+  expect_object(json, "a case",
+                {"name", "opset", "op", "attributes", "indices", "input", "expected"});
+  Case value;
+  if (const Json* name = find_member(json, "name")) value.name = expect_string(*name, "name");
+  value.opset = parse_opset(expect_string(expect_member(json, "opset"), "opset"));
+  value.op = expect_string(expect_member(json, "op"), "op");
+  if (const Json* attributes = find_member(json, "attributes")) {
+    value.attributes = attributes_from_json(*attributes);
+  }
+  if (const Json* indices = find_member(json, "indices")) {
+    const auto wanted =
+        indices->is_structured() ? std::nullopt : as_flag(scalar_from_json(*indices));
+    if (!wanted) throw InputError("indices must be true or false, not " + describe(*indices));
+    value.indices = *wanted;
+  }
+  const Json& input = expect_member(json, "input");
+  value.input = at_place("input", [&] { return tensor_from_json(input, std::nullopt); });
+  if (const Json* expected = find_member(json, "expected")) {
+    value.expected =
+        at_place("expected", [&] { return answer_from_json(*expected, value.input.type()); });
+  }
+  return value;
+}
+
+Answer answer_from_json(const Json& json, ElementType input_type) {
+  expect_object(json, "an answer", {"output", "indices", "invalid", "unsupported", "open"});
+  const Json* output = find_member(json, "output");
+  const Json* invalid = find_member(json, "invalid");
+  const Json* unsupported = find_member(json, "unsupported");
+  if ((output != nullptr) + (invalid != nullptr) + (unsupported != nullptr) != 1) {
+    throw InputError("an answer has exactly one of the keys 'output', 'invalid' and 'unsupported'");
+  }
+  if (invalid != nullptr) return Invalid{expect_string(*invalid, "invalid")};
+  if (unsupported != nullptr) return Unsupported{expect_string(*unsupported, "unsupported")};
+  Outputs outputs{at_place("output", [&] { return tensor_from_json(*output, input_type); })};
+  if (const Json* indices = find_member(json, "indices")) {
+    outputs.indices =
+        at_place("indices", [&] { return tensor_from_json(*indices, ElementType::i64); });
+    outputs.index_type_stated = find_member(*indices, "dtype") != nullptr;
+  }
+  return outputs;
+}
+
+Case parse_case(const std::string& text) {
+  std::istringstream stream(text);
+  JsonStream values(stream, "case");
+  return case_from_json(values.only_value());
+}
+
+}  // namespace poolcheck

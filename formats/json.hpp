@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+namespace poolcheck {
+
+/// Keeps keys in the order written.
+using Json = nlohmann::ordered_json;
+
+/// One line of JSON. Bytes that are not UTF-8 become U+FFFD.
+std::string to_text(const Json& value);
+
+// Strict access to what users wrote. Each throws an InputError that names `what` or the key.
+
+/// `value` is an object with no key outside `keys`.
+void expect_object(const Json& value, std::string_view what,
+                   std::initializer_list<std::string_view> keys);
+const Json& expect_member(const Json& object, const char* key);
+const Json& expect_array(const Json& value, std::string_view what);
+std::string expect_string(const Json& value, std::string_view what);
+std::int64_t expect_integer(const Json& value, std::string_view what);
+
+/// Null where the key is absent or holds null.
+const Json* find_member(const Json& object, const char* key);
+
+/// A short description for a message: "the string 'x'", "an array".
+std::string describe(const Json& value);
+
+}  // namespace poolcheck
