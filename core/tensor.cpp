@@ -96,7 +96,7 @@ Tensor move_axis(const Tensor& tensor, std::int64_t from, std::int64_t to) {
 
   const auto product = [&](std::int64_t begin, std::int64_t end) {
     return static_cast<std::size_t>(
-        *element_count(std::span(tensor.shape()).subspan(begin, end - begin)));
+        element_count(std::span(tensor.shape()).subspan(begin, end - begin)).value());
   };
   const auto copy = [&](auto cell) {
     transpose(tensor.bytes().data(), moved.bytes().data(), product(0, first),
