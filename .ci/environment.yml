@@ -1,0 +1,12 @@
+# The linters that .ci/run uses, pinned because their verdicts change between versions.
+name: poolcheck-ci
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools=22.1.0
+  - clang-format=22.1.0
+  - clang=22.1.0 # for the compiler headers that clang-tidy needs
+  - shellcheck=0.11.0
+  - python=3.12 # to fetch ONNX's backend tests
+  - pip
