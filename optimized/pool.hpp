@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "poolcheck/core/answer.hpp"
+#include "poolcheck/core/plan.hpp"
+#include "poolcheck/core/tensor.hpp"
+
+namespace poolcheck::optimized {
+
+struct InstructionSet {
+  std::string_view name;  ///< As Highway spells it.
+  std::int64_t id;
+
+  bool operator==(const InstructionSet&) const = default;
+};
+
+/// Those that are compiled in and that this CPU supports, best first.
+const std::vector<InstructionSet>& instruction_sets();
+
+/// A plan made ready to run: its tables are built and its scratch memory is allocated.
+class Pool {
+ public:
+  /// Uses the best instruction set.
+  explicit Pool(const Plan& plan);
+  /// Throws std::invalid_argument if the plan is malformed, if it is an Lp pool of integers or with
+  /// a p that is not finite, or if `instruction_set` is not one of instruction_sets().
+  Pool(const Plan& plan, InstructionSet instruction_set);
+  Pool(Pool&&) noexcept;
+  Pool& operator=(Pool&&) noexcept;
+  ~Pool();
+
+  /// The buffers are dense, aligned for their elements, and do not overlap. `indices` is null
+  /// unless the plan asks for them. Allocates nothing, so one Pool serves one thread at a time.
+  void run(const void* input, void* output, void* indices);
+
+ private:
+  struct Prepared;
+  std::unique_ptr<Prepared> prepared_;
+};
+
+/// Prepares and runs once. Also throws std::invalid_argument if `input` does not match the plan.
+Outputs pool(const Plan& plan, const Tensor& input, InstructionSet instruction_set);
+
+}  // namespace poolcheck::optimized
