@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "poolcheck/suites/result.hpp"
+
+namespace poolcheck {
+
+/// A test suite for each opset version, and a test case for each operator and target. It has a
+/// failure exactly if the result did not pass.
+std::string junit_xml(const Result& result);
+
+}  // namespace poolcheck

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "poolcheck/suites/result.hpp"
+
+namespace poolcheck {
+
+inline constexpr std::string_view kResultsFile = "results.json";
+inline constexpr std::string_view kHtmlFile = "report.html";
+inline constexpr std::string_view kJunitFile = "junit.xml";
+
+/// Creates `dir` and tries it, so that no run is spent on reports that cannot be kept.
+/// Throws InputError.
+void prepare_report_dir(const std::filesystem::path& dir);
+
+/// Replaces each of the three files atomically, and none until all are written in full. Touches
+/// nothing else in `dir`. Throws InputError.
+void write_reports(const Result& result, const std::filesystem::path& dir);
+
+}  // namespace poolcheck
