@@ -1,0 +1,117 @@
+#include "poolcheck/reports/digest.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "poolcheck/reports/text.hpp"
+
+namespace poolcheck::reports {
+namespace {
+
+Findings ordered_findings(const Result& result, bool accepted) {
+  Findings chosen;
+  for (const Finding& finding : result.findings) {
+    if (finding.accepted() == accepted) chosen.push_back(&finding);
+  }
+  std::ranges::sort(chosen, [](const Finding* a, const Finding* b) {
+    return std::tie(a->shrunk.opset, a->shrunk.op, a) < std::tie(b->shrunk.opset, b->shrunk.op, b);
+  });
+  return chosen;
+}
+
+}  // namespace
+
+Findings new_findings(const Result& result) { return ordered_findings(result, false); }
+Findings accepted_findings(const Result& result) { return ordered_findings(result, true); }
+
+Findings findings_of(const Result& result, const Cell& cell) {
+  Findings matching;
+  for (const Finding& finding : result.findings) {
+    const bool is_here = finding.target == cell.target && finding.shrunk.op == cell.op &&
+                         std::ranges::count(finding.opsets, cell.opset) > 0;
+    const bool is_counted = (cell.tally.failed > 0 && !finding.accepted()) ||
+                            (cell.tally.accepted > 0 && finding.accepted_count > 0);
+    if (is_here && is_counted) matching.push_back(&finding);
+  }
+  return matching;
+}
+
+std::vector<std::string> target_names(const Result& result) {
+  std::vector<std::string> names;
+  for (const TargetSummary& target : result.targets) {
+    if (std::ranges::count(result.cells, target.name, &Cell::target) > 0) {
+      names.push_back(target.name);
+    }
+  }
+  for (const Cell& cell : result.cells) {
+    if (std::ranges::count(names, cell.target) == 0) names.push_back(cell.target);
+  }
+  return names;
+}
+
+std::string headline(const Result& result) {
+  const Tally total = result.total();
+  if (total.judged() == 0) return "nothing was judged";
+  if (total.failed == 0) return total.accepted > 0 ? "no new findings" : "no findings";
+  const std::int64_t findings = std::ssize(new_findings(result));
+  return findings > 0 ? counted(findings, "new finding") : counted(total.failed, "failure");
+}
+
+std::string run_text(const Result& result) {
+  const RunInfo& run = result.run;
+  std::string text = counted(result.cases, "case");
+  if (result.invalid_cases > 0) text += " (" + grouped(result.invalid_cases) + " invalid)";
+  if (result.stored_answers > 0) text += " and " + counted(result.stored_answers, "stored answer");
+  text += " in " + duration_text(run.seconds);
+  if (run.seed) text += ", seed " + std::to_string(*run.seed);
+  if (run.shard_count > 1) {
+    text += ", shard " + std::to_string(run.shard) + "/" + std::to_string(run.shard_count);
+  }
+  return text;
+}
+
+std::string tally_text(const Tally& tally) {
+  std::vector<std::string> parts;
+  for (const Verdict& verdict : kVerdicts) {
+    const std::int64_t count = tally.*verdict.count;
+    if (count > 0) parts.push_back(grouped(count) + " " + std::string(verdict.label));
+  }
+  return parts.empty() ? "no cases" : joined(parts);
+}
+
+std::string group_name(const Finding& finding) {
+  return to_string(finding.shrunk.opset) + " " + finding.shrunk.op;
+}
+
+std::string_view symptom(FailureKind kind) {
+  switch (kind) {
+    case FailureKind::shape: return "wrong shape";
+    case FailureKind::value: return "wrong value";
+    case FailureKind::index: return "wrong index";
+    case FailureKind::type: return "wrong type";
+    case FailureKind::refusal: return "valid case refused";
+    case FailureKind::accepted_invalid: return "invalid case answered";
+    case FailureKind::memory: return "memory failure";
+    case FailureKind::protocol: return "protocol error";
+    case FailureKind::crash:
+    case FailureKind::timeout: break;
+  }
+  return name(kind);
+}
+
+std::string count_text(const Finding& finding) {
+  std::string text = counted(finding.count, "failure");
+  if (finding.accepted_count > 0 && !finding.accepted()) {
+    text += ", " + grouped(finding.accepted_count) + " of them accepted";
+  }
+  return finding.flaky ? text + ", flaky" : text;
+}
+
+std::string opsets_text(const Finding& finding) {
+  std::vector<std::string> names;
+  names.reserve(finding.opsets.size());
+  for (const Opset& opset : finding.opsets) names.push_back(to_string(opset));
+  return joined(names);
+}
+
+}  // namespace poolcheck::reports

@@ -1,0 +1,187 @@
+#include "poolcheck/reports/terminal.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "poolcheck/reports/commands.hpp"
+#include "poolcheck/reports/digest.hpp"
+#include "poolcheck/reports/report_files.hpp"
+#include "poolcheck/reports/text.hpp"
+
+namespace poolcheck {
+namespace {
+
+using namespace reports;
+
+constexpr std::size_t kMostFindings = 3;
+constexpr std::size_t kMostNotes = 5;
+constexpr std::size_t kMostListed = 3;
+constexpr std::size_t kLongestName = 32;
+constexpr std::size_t kLongestSentence = 300;
+constexpr std::size_t kLongestCase = 400;
+
+/// The values are ANSI's graphic renditions.
+enum class Style { plain = 0, bold = 1, faint = 2, red = 31, green = 32, yellow = 33 };
+
+/// Everything goes through `add`, so that no text can steer the terminal.
+class Screen {
+ public:
+  explicit Screen(bool colour) : colour_(colour) {}
+
+  Screen& add(std::string_view text, Style style = Style::plain) {
+    const std::string shown = visible_line(text);
+    const bool is_styled = colour_ && style != Style::plain;
+    text_ += is_styled ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(style), shown) : shown;
+    return *this;
+  }
+  void line(std::string_view text = "", Style style = Style::plain) {
+    add(text, style).text_ += '\n';
+  }
+  void gap() {
+    if (!text_.ends_with("\n\n")) line();
+  }
+  const std::string& text() const { return text_; }
+
+ private:
+  bool colour_;
+  std::string text_;
+};
+
+std::string short_name(std::string_view name) { return cut(visible_line(name), kLongestName); }
+
+void print_counts(Screen& screen, const Result& result) {
+  if (result.cells.empty()) return;
+  const Tally total = result.total();
+  const std::vector<std::string> targets = target_names(result);
+  std::size_t target_width = std::string_view("target").size();
+  std::size_t family_width = std::string_view("opset").size();
+  for (const Cell& cell : result.cells) {
+    target_width = std::max(target_width, short_name(cell.target).size());
+    family_width = std::max(family_width, cell.opset.family.size());
+  }
+  const auto row_head = [&](std::string_view target, std::string_view family) {
+    return fmt::format("{:{}}  {:{}}", target, target_width, family, family_width);
+  };
+  const auto column = [&](const Verdict& verdict, std::string_view text) -> std::string {
+    const std::int64_t sum = total.*verdict.count;
+    if (sum == 0 && verdict.count != &Tally::passed && verdict.count != &Tally::failed) return "";
+    return fmt::format("  {:>{}}", text, std::max(verdict.label.size(), grouped(sum).size()));
+  };
+
+  std::string header = row_head("target", "opset");
+  for (const Verdict& verdict : kVerdicts) header += column(verdict, verdict.label);
+  screen.line(header, Style::faint);
+  for (const std::string& target : targets) {
+    std::map<std::string, Tally> families;
+    for (const Cell& cell : result.cells) {
+      if (cell.target == target) families[cell.opset.family] += cell.tally;
+    }
+    for (const auto& [family, tally] : families) {
+      screen.add(row_head(family == families.begin()->first ? short_name(target) : "", family));
+      for (const Verdict& verdict : kVerdicts) {
+        const bool is_alarm = verdict.count == &Tally::failed && tally.failed > 0;
+        screen.add(column(verdict, grouped(tally.*verdict.count)),
+                   is_alarm ? Style::red : Style::plain);
+      }
+      screen.line();
+    }
+  }
+}
+
+void print_paths(Screen& screen, const TargetSummary& target) {
+  if (target.paths.empty()) return;
+  const bool is_brief = target.paths.size() > kMostListed;
+  std::vector<std::string> paths;
+  paths.reserve(target.paths.size());
+  for (const auto& [path, cases] : target.paths) {
+    paths.push_back(is_brief ? short_name(path) : grouped(cases) + " " + short_name(path));
+  }
+  screen.add(short_name(target.name));
+  if (!target.version.empty()) screen.add(" " + short_name(target.version));
+  if (is_brief) screen.add(" on " + counted(std::ssize(paths), "code path"));
+  screen.line(": " + first_few(paths, kMostListed));
+}
+
+void print_finding(Screen& screen, const Finding& finding) {
+  screen.add("  ").add(short_name(finding.target) + ": ", Style::red);
+  screen.add(symptom(finding.kind), Style::red);
+  screen.line(fmt::format(" ({}) {}", count_text(finding), finding.id), Style::faint);
+  screen.line("    " + cut(finding.message, kLongestSentence));
+  if (finding.cause) screen.add("    cause ", Style::faint).line(*finding.cause);
+  screen.add("    rule ", Style::faint);
+  screen.line(finding.rule.id + ": " + cut(finding.rule.statement, kLongestSentence));
+  const auto line = case_line(finding);
+  const bool fits = line && line->size() <= kLongestCase;
+  screen.add("    case ", Style::faint);
+  screen.line(fits ? *line
+                   : fmt::format("with input {} {}, too long to show here",
+                                 name(finding.shrunk.input.type()),
+                                 to_string(finding.shrunk.input.shape())));
+}
+
+void print_new_findings(Screen& screen, const Findings& findings) {
+  const std::size_t shown = std::min(findings.size(), kMostFindings);
+  for (std::size_t i = 0; i < shown; ++i) {
+    const std::string group = group_name(*findings[i]);
+    if (i == 0 || group != group_name(*findings[i - 1])) screen.line(group, Style::bold);
+    print_finding(screen, *findings[i]);
+  }
+  if (const auto rest = static_cast<std::int64_t>(findings.size() - shown); rest > 0) {
+    screen.line("... and " + counted(rest, "more new finding") + " in the report", Style::bold);
+  }
+}
+
+void print_accepted_findings(Screen& screen, const Findings& findings) {
+  if (findings.empty()) return;
+  std::vector<std::string> names;
+  for (const Finding* finding : findings) {
+    const std::string name = short_name(finding->target) + " " + finding->rule.id;
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  screen.add(counted(std::ssize(findings), "accepted finding"), Style::yellow);
+  screen.line(": " + first_few(names, kMostListed));
+}
+
+void print_notes(Screen& screen, const std::vector<std::string>& notes) {
+  const std::size_t shown = std::min(notes.size(), kMostNotes);
+  for (std::size_t i = 0; i < shown; ++i) {
+    screen.add("Note: ", Style::faint).line(cut(notes[i], kLongestSentence));
+  }
+  if (const auto rest = static_cast<std::int64_t>(notes.size() - shown); rest > 0) {
+    screen.line("... and " + counted(rest, "more note") + " in the report");
+  }
+}
+
+std::string report_path(const std::filesystem::path& out_dir) {
+  const std::filesystem::path given = out_dir / kHtmlFile;
+  std::error_code error;
+  std::filesystem::path path = std::filesystem::absolute(given, error);
+  if (!error) path = std::filesystem::weakly_canonical(path, error);
+  return (error ? given : path).string();
+}
+
+}  // namespace
+
+std::string terminal_summary(const Result& result, const std::filesystem::path& out_dir,
+                             bool colour) {
+  Screen screen(colour);
+  const bool passed = result.passed();
+  screen.add(passed ? "PASSED" : "FAILED", passed ? Style::green : Style::red);
+  screen.line(": " + headline(result), Style::bold);
+  screen.line(run_text(result));
+  screen.gap();
+  print_counts(screen, result);
+  screen.gap();
+  for (const TargetSummary& target : result.targets) print_paths(screen, target);
+  screen.gap();
+  print_new_findings(screen, new_findings(result));
+  screen.gap();
+  print_accepted_findings(screen, accepted_findings(result));
+  print_notes(screen, result.notes);
+  screen.line("Report: " + report_path(out_dir));
+  return screen.text();
+}
+
+}  // namespace poolcheck

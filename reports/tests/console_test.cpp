@@ -1,0 +1,115 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "poolcheck/reports/progress.hpp"
+#include "poolcheck/reports/terminal.hpp"
+#include "poolcheck/reports/text.hpp"
+#include "samples.hpp"
+
+namespace poolcheck {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* kSummary =
+#include "summary.txt.inc"
+    ;
+
+TEST(Text, SpellsOutEveryMalformedSequence) {
+  EXPECT_EQ(reports::visible_line("a\xe2\x82\xac\xf0\x9f\x98\x80"), "a€😀");
+  EXPECT_EQ(reports::visible_line("\xc0\xaf"), R"(\xc0\xaf)");                  // Overlong.
+  EXPECT_EQ(reports::visible_line("\xed\xa0\x80"), R"(\xed\xa0\x80)");          // A surrogate.
+  EXPECT_EQ(reports::visible_line("\xf4\x90\x80\x80"), R"(\xf4\x90\x80\x80)");  // Too high.
+  EXPECT_EQ(reports::visible_line("\xe2\x82<\xe2"), R"(\xe2\x82<\xe2)");        // Cut short.
+  EXPECT_EQ(reports::visible_line(std::string("\0\n", 2)), R"(\x00\x0a)");
+  EXPECT_EQ(reports::visible_text("a\n\tb"), "a\n\tb");
+}
+
+TEST(Text, CutsBetweenCharacters) {
+  EXPECT_EQ(reports::cut("a€b", 3), "a...");
+  EXPECT_EQ(reports::cut("a€b", 5), "a€b");
+}
+
+TEST(Terminal, MatchesTheGoldenFile) {
+  EXPECT_EQ(terminal_summary(failing_result(), "/out", false), kSummary);
+}
+
+TEST(Terminal, ColourAddsNothingButColour) {
+  std::string text = terminal_summary(failing_result(), "/out", true);
+  EXPECT_TRUE(text.starts_with("\x1b[31mFAILED"));
+  for (auto at = text.find('\x1b'); at != std::string::npos; at = text.find('\x1b')) {
+    text.erase(at, text.find('m', at) - at + 1);
+  }
+  EXPECT_EQ(text, kSummary);
+}
+
+TEST(Terminal, StartsWithTheVerdictAndEndsWithAnAbsolutePath) {
+  const std::string text = terminal_summary(passing_result(), "./out", false);
+  EXPECT_TRUE(text.starts_with("PASSED: no new findings\n"));
+  EXPECT_TRUE(text.ends_with((std::filesystem::current_path() / "out/report.html\n").string()));
+  EXPECT_TRUE(terminal_summary({}, "out", false).starts_with("FAILED: nothing was judged\n"));
+}
+
+TEST(Terminal, StaysShortHoweverMuchFailed) {
+  Result result = failing_result();
+  result.findings.resize(1);
+  result.findings[0].shrunk.input = Tensor(ElementType::f32, {1, 1, 5000});
+  result.findings.resize(500, result.findings[0]);
+  result.notes.resize(100, "A note.");
+  const std::string text = terminal_summary(result, "/out", false);
+  EXPECT_LE(std::ranges::count(text, '\n'), 40);
+  EXPECT_LT(text.size(), 2500U);
+  EXPECT_NE(text.find("and 497 more new findings"), std::string::npos);
+  EXPECT_NE(text.find("and 95 more notes"), std::string::npos);
+}
+
+TEST(Terminal, HostileTextStaysText) {
+  const std::string text = terminal_summary(hostile_result(), "/" + kHostile, false);
+  EXPECT_TRUE(is_clean_text(text));
+  EXPECT_NE(text.find("Note: " + kHostileShown + "\n"), std::string::npos);
+}
+
+TEST(Progress, PrintsAPlainLineForEachTenthReached) {
+  std::ostringstream log;
+  Progress progress(log, false);
+  for (const int done : {0, 199, 200, 201, 1100, 2000, 2000})
+    progress.update(done, 2000, done / 999);
+  progress.finish();
+  EXPECT_EQ(log.str(),
+            "10%: 200 of 2,000 cases, 0 failed\n"
+            "50%: 1,100 of 2,000 cases, 1 failed\n"
+            "100%: 2,000 of 2,000 cases, 2 failed\n");
+}
+
+TEST(Progress, RedrawsOneThrottledBarAndErasesIt) {
+  std::ostringstream screen;
+  Progress::Time now;
+  Progress progress(screen, true, [&] { return now; });
+  now += 2s;
+  progress.update(5000, 20000, 3);
+  const std::string bar =
+      "\r\x1b[K\x1b[?7l[#####...............] 5,000/20,000  3 failed  2,500/s  6.0 s left\x1b[?7h";
+  EXPECT_EQ(screen.str(), bar);
+  now += 50ms;
+  progress.update(5100, 20000, 3);
+  EXPECT_EQ(screen.str(), bar);
+  now += 50ms;
+  progress.update(5200, 20000, 3);
+  EXPECT_NE(screen.str().find("5,200/"), std::string::npos);
+  screen.str("");
+  progress.finish();
+  progress.finish();
+  EXPECT_EQ(screen.str(), "\r\x1b[K");
+}
+
+TEST(Progress, CopesWithNoTotalAndNoTime) {
+  std::ostringstream screen;
+  Progress(screen, false).update(7, 0, 0);
+  Progress(screen, true, [] { return Progress::Time(); }).update(7, 0, 0);
+  EXPECT_EQ(screen.str(), "\r\x1b[K\x1b[?7l7 cases\x1b[?7h");
+}
+
+}  // namespace
+}  // namespace poolcheck
