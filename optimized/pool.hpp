@@ -21,6 +21,8 @@ struct InstructionSet {
 /// Those that are compiled in and that this CPU supports, best first.
 const std::vector<InstructionSet>& instruction_sets();
 
+class Pipeline;
+
 /// A plan made ready to run: its tables are built and its scratch memory is allocated.
 class Pool {
  public:
@@ -34,12 +36,11 @@ class Pool {
   ~Pool();
 
   /// The buffers are dense, aligned for their elements, and do not overlap. `indices` is null
-  /// unless the plan asks for them. Allocates nothing, so one Pool serves one thread at a time.
+  /// unless the plan asks for them. Allocates nothing. A Pool serves one thread at a time.
   void run(const void* input, void* output, void* indices);
 
  private:
-  struct Prepared;
-  std::unique_ptr<Prepared> prepared_;
+  std::unique_ptr<Pipeline> pipeline_;  ///< Null if the output is empty.
 };
 
 /// Prepares and runs once. Also throws std::invalid_argument if `input` does not match the plan.

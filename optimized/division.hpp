@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "poolcheck/core/plan.hpp"
+#include "poolcheck/optimized/kernels.hpp"
+
+namespace poolcheck::optimized {
+
+/// Divides sums or norms by what the plan says for each window.
+class Division {
+ public:
+  /// `lane` is f32, f64 or i64.
+  Division(const Plan& plan, ElementType lane, std::int64_t target);
+
+  void operator()(const Planes& planes, std::int64_t plane_count, Source from, void* to) const;
+
+ private:
+  /// One for each position of an output plane, in the lane type, and then slack.
+  std::variant<std::vector<float>, std::vector<double>, std::vector<std::int64_t>> divisors_;
+  Divide divide_;
+};
+
+}  // namespace poolcheck::optimized

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "poolcheck/core/plan.hpp"
+#include "poolcheck/optimized/division.hpp"
+#include "poolcheck/optimized/indices.hpp"
+#include "poolcheck/optimized/kernels.hpp"
+#include "poolcheck/optimized/pass.hpp"
+
+namespace poolcheck::optimized {
+
+/// Takes a tile of planes at a time through the kernels of one target:
+/// widen, power, one pass for each axis, root, divide, narrow.
+class Pipeline {
+ public:
+  /// The plan is valid and has some output.
+  Pipeline(const Plan& plan, std::int64_t target);
+
+  void run(const void* input, void* output, void* indices);
+
+ private:
+  /// Some consecutive planes. Tiles share nothing but the scratch memory.
+  struct Tile {
+    std::int64_t first_plane;
+    std::int64_t plane_count;
+  };
+
+  struct Norm {
+    double p;
+    Power power;
+    Power root;
+  };
+
+  struct Free {
+    void operator()(void* memory) const { ::operator delete(memory); }
+  };
+
+  void allocate_scratch(bool with_extras);
+  const void* lanes_of(const void* input, std::int64_t first, std::int64_t count);
+  void run_first_pass(Tile tile, const void* input, Cells to);
+  void finish(Tile tile, Cells reduced, Cells spare, void* output, void* indices) const;
+
+  Planes planes_;
+  std::int64_t element_bytes_;
+  std::int64_t lane_bytes_ = 0;
+  bool elements_are_lanes_ = false;
+
+  Conversions conversions_{};
+  Reductions reductions_{};
+  std::vector<Pass> passes_;
+  std::optional<Norm> norm_;
+  std::optional<Division> division_;
+  std::optional<IndexWriter> index_writer_;
+
+  std::int64_t planes_per_tile_ = 1;
+  std::int64_t rows_per_stage_ = 1;
+  std::unique_ptr<void, Free> scratch_;
+  void* stage_ = nullptr;         ///< Widened input rows.
+  std::array<Cells, 2> banks_{};  ///< Each step reads one and writes the other.
+};
+
+}  // namespace poolcheck::optimized
