@@ -1,0 +1,26 @@
+find_package(Torch REQUIRED)
+
+# The only sources that see libtorch's headers. Their time goes into libtorch's own kernels, so
+# optimising them further would only slow the build.
+set(libtorch_sources evaluate.cpp torch_call.cpp windows.cpp)
+set_source_files_properties(${libtorch_sources} PROPERTIES COMPILE_OPTIONS -O1)
+
+poolcheck_library(oracle attribute_reader.cpp axis.cpp mindspore.cpp onnx.cpp openvino.cpp oracle.cpp
+                  pooling.cpp route.cpp torch_arguments.cpp tract.cpp ${libtorch_sources})
+target_link_libraries(poolcheck_oracle PUBLIC poolcheck::core PRIVATE torch)
+
+# Loading libtorch takes half a second, so the program loads this module only when it needs it.
+add_library(poolcheck_libtorch MODULE module.cpp)
+target_link_libraries(poolcheck_libtorch PRIVATE poolcheck::oracle)
+poolcheck_compile_options(poolcheck_libtorch)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/module.map)
+set_target_properties(poolcheck_libtorch PROPERTIES PREFIX "" LINK_DEPENDS ${exports})
+# libtorch keeps a callback into the module, which must therefore never be unloaded.
+target_link_options(poolcheck_libtorch PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
+
+poolcheck_tests(oracle SOURCES tests/oracle_test.cpp LIBRARIES poolcheck::formats ${CMAKE_DL_LIBS}
+                NEEDS poolcheck_libtorch)
+if(TARGET oracle_tests)
+  target_compile_definitions(oracle_tests PRIVATE
+                             POOLCHECK_LIBTORCH_MODULE="$<TARGET_FILE:poolcheck_libtorch>")
+endif()
