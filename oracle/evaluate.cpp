@@ -73,6 +73,10 @@ class Evaluation {
   }
 
   Tensor integer_averages() const {
+    Tensor output(type_, pooling_.output_shape());
+    // Nothing limits the kernel of an empty input, so its divisors could overflow.
+    if (input_.numel() == 0) return output;
+
     // The 32-bit halves of an i64 are summed apart, so that no sum overflows.
     const bool split = type_ == ElementType::i64;
     const at::Tensor low_sums = composed_sums(
@@ -83,7 +87,6 @@ class Evaluation {
     const auto high = elements<std::int64_t>(high_sums);
 
     const std::vector<Wide> counts = divisors<Wide>(pooling_);
-    Tensor output(type_, pooling_.output_shape());
     for (std::int64_t i = 0; i < output.size(); ++i) {
       const Wide sum = low[i] + (split ? Wide{high[i]} << 32 : 0);
       output.set(i, static_cast<std::int64_t>(rounded_quotient(sum, counts[i % counts.size()])));

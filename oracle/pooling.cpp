@@ -1,6 +1,7 @@
 #include "poolcheck/oracle/pooling.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "poolcheck/oracle/refusal.hpp"
 
@@ -28,9 +29,9 @@ std::int64_t counted_taps(const Axis& axis, std::int64_t window, Divisor divisor
 
 std::int64_t to_column_major(const std::vector<Axis>& axes, std::int64_t position) {
   std::int64_t reversed = 0;
-  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-    reversed = (reversed * axis->size) + (position % axis->size);
-    position /= axis->size;
+  for (const Axis& axis : std::views::reverse(axes)) {
+    reversed = (reversed * axis.size) + (position % axis.size);
+    position /= axis.size;
   }
   return reversed;
 }
@@ -78,14 +79,14 @@ template std::vector<Wide> divisors(const Pooling&);
 std::int64_t first_real_tap(const Pooling& pooling, std::int64_t output) {
   std::int64_t position = 0;
   std::int64_t step = 1;
-  for (auto axis = pooling.axes.rbegin(); axis != pooling.axes.rend(); ++axis) {
-    const std::int64_t window = output % axis->windows;
-    const std::int64_t tap = axis->taps_before(window, 0);
-    const Wide coordinate = axis->start(window) + (Wide{tap} * axis->dilation);
-    if (tap == axis->kernel || coordinate >= axis->size) return 0;
+  for (const Axis& axis : std::views::reverse(pooling.axes)) {
+    const std::int64_t window = output % axis.windows;
+    const std::int64_t tap = axis.taps_before(window, 0);
+    const Wide coordinate = axis.start(window) + (Wide{tap} * axis.dilation);
+    if (tap == axis.kernel || coordinate >= axis.size) return 0;
     position += static_cast<std::int64_t>(coordinate) * step;
-    step *= axis->size;
-    output /= axis->windows;
+    step *= axis.size;
+    output /= axis.windows;
   }
   return position;
 }

@@ -1,6 +1,7 @@
 #include "poolcheck/oracle/route.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace poolcheck::oracle {
 namespace {
@@ -42,10 +43,10 @@ bool fits_in_memory(const Pooling& pooling, bool native) {
   const Wide limit = std::max<Wide>(kElementAllowance, elements * kLargestGrowth);
   if (*element_count(pooling.output_shape()) > limit) return false;
   if (native || elements == 0) return true;
-  for (auto axis = pooling.axes.rbegin(); axis != pooling.axes.rend(); ++axis) {
-    const Wide lines = elements / axis->size;
-    if (axis->span() > limit / lines) return false;
-    elements = lines * axis->windows;
+  for (const Axis& axis : std::views::reverse(pooling.axes)) {
+    const Wide lines = elements / axis.size;
+    if (axis.span() > limit / lines) return false;
+    elements = lines * axis.windows;
   }
   return true;
 }

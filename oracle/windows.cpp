@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace poolcheck::oracle {
 namespace {
@@ -47,8 +48,7 @@ at::Tensor avg_pool(const Pooling& pooling, const at::Tensor& input,
 template <class Reduce>
 void for_each_axis(const Pooling& pooling, const Reduce& reduce) {
   std::int64_t inner = 1;
-  for (auto next = pooling.axes.rbegin(); next != pooling.axes.rend(); ++next) {
-    Axis axis = *next;
+  for (Axis axis : std::views::reverse(pooling.axes)) {
     // Steps that are never taken can be too large for libtorch.
     if (axis.windows == 1) axis.stride = 1;
     if (axis.kernel == 1) axis.dilation = 1;
