@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/reports/page/sections.hpp"
@@ -67,13 +68,16 @@ class Grids {
  private:
   std::int64_t area() const { return rows_ * columns_; }
 
-  /// Those with a wrong element first.
+  /// Those with a wrong element, and the first ones if there is none or all can be drawn whole.
   std::set<std::int64_t> chosen_slices() const {
     std::set<std::int64_t> slices;
     for (const std::int64_t position : marks_.wrong) {
       const bool is_inside = position >= 0 && position < tensor_.size();
       if (is_inside && slices.size() < kMostSlices) slices.insert(position / area());
     }
+    const bool fits = rows_ <= kMostRows && columns_ <= kMostColumns &&
+                      std::cmp_less_equal(tensor_.size() / area(), kMostSlices);
+    if (!slices.empty() && !fits) return slices;
     for (std::int64_t slice = 0; slice * area() < tensor_.size(); ++slice) {
       if (slices.size() == kMostSlices) break;
       slices.insert(slice);

@@ -25,10 +25,12 @@ Html target_card(const TargetSummary& target) {
   }
   Html content = count_table("Cases on each code path", count_rows(target.paths));
   content += count_table("Readings followed under open rules", readings);
-  content += markup(
-      "<h4>Invalid cases</h4><p>Answered {} instead of refusing. That fails only "
-      "under <code>--strict</code>.</p>",
-      {target.accepted_invalid > 0 ? grouped(target.accepted_invalid) : "none"});
+  content += target.accepted_invalid == 0
+                 ? Html::verbatim("<h4>Invalid cases</h4><p>None was answered.</p>")
+                 : markup(
+                       "<h4>Invalid cases</h4><p>Answered {} instead of refusing, which fails "
+                       "only under <code>--strict</code>.</p>",
+                       {grouped(target.accepted_invalid)});
   return markup(R"(<div class="card target"><h3>{} <span class="hint">{}</span></h3>{}</div>)"
                 "\n",
                 {target.name, target.version, content});

@@ -190,8 +190,8 @@ TEST(Html, ALargeTensorIsDrawnAroundItsWrongElement) {
   EXPECT_EQ(page[kActual + "//mark"], "77");
   EXPECT_EQ(page[kActual + "//table[.//mark]/caption | " + kActual + "//tr[.//mark]/th"],
             "[1, 7, :, :]|31");
-  EXPECT_EQ(page.count(kActual + "//td"), 384U);
-  EXPECT_EQ(page[kActual + "//p"], "384 of 50,000 elements drawn");
+  EXPECT_EQ(page.count(kActual + "//td"), 96U);
+  EXPECT_EQ(page[kActual + "//p"], "96 of 50,000 elements drawn");
   EXPECT_LT(page["//details"].size(), 5000U);
 }
 
