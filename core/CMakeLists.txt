@@ -1,3 +1,5 @@
-poolcheck_library(core answer.cpp attribute.cpp element_type.cpp opset.cpp plan.cpp spelling.cpp tensor.cpp)
+poolcheck_library(core answer.cpp attribute.cpp element_type.cpp opset.cpp plan.cpp spelling.cpp tensor.cpp
+                  version.cpp)
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS POOLCHECK_VERSION="${PROJECT_VERSION}")
 
 poolcheck_tests(core SOURCES tests/core_test.cpp)

@@ -70,6 +70,14 @@ std::string in_quotes(std::string_view text) {
   return quote + (text.size() > kLongestQuote ? "...'" : "'");
 }
 
+std::optional<std::string> likely_misspelling_of(std::string_view given,
+                                                 const std::vector<std::string>& known) {
+  const auto distance = [&](const std::string& name) { return edit_distance(given, name); };
+  const auto nearest = std::ranges::min_element(known, {}, distance);
+  if (nearest == known.end() || distance(*nearest) > 2) return std::nullopt;
+  return *nearest;
+}
+
 std::string unknown_name(std::string_view what, std::string_view given,
                          const std::vector<std::string>& known) {
   std::string message = "unknown " + std::string(what) + " " + in_quotes(given);

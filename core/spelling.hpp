@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,10 @@ std::string printable(std::string_view text);
 
 /// A user's text inside a message: printable, in single quotes, and cut short if very long.
 std::string in_quotes(std::string_view text);
+
+/// The nearest of `known`, if it is within two edits of `given`.
+std::optional<std::string> likely_misspelling_of(std::string_view given,
+                                                 const std::vector<std::string>& known);
 
 /// "unknown <what> 'given'; did you mean 'nearest'? Known: a, b, c"
 std::string unknown_name(std::string_view what, std::string_view given,

@@ -1,0 +1,7 @@
+#include "poolcheck/core/version.hpp"
+
+namespace poolcheck {
+
+std::string_view version() { return POOLCHECK_VERSION; }
+
+}  // namespace poolcheck

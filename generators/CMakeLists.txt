@@ -1,0 +1,22 @@
+find_package(rapidcheck REQUIRED)
+
+poolcheck_library(
+  generators
+  cases.cpp
+  draw.cpp
+  families/families.cpp
+  families/mindspore.cpp
+  families/onnx.cpp
+  families/openvino.cpp
+  families/torch.cpp
+  families/tract.cpp
+  geometry.cpp
+  invalid.cpp
+  schedule.cpp
+  selection.cpp
+  shrink.cpp
+  situations.cpp
+  structure_edits.cpp
+  value_edits.cpp
+  values.cpp)
+target_link_libraries(poolcheck_generators PUBLIC poolcheck::reference rapidcheck PRIVATE poolcheck::formats)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "poolcheck/core/case.hpp"
+
+// Changes that may make a case simpler, the boldest first. They know no opset's rules, so the
+// shrinker discards those whose result is invalid, or no simpler.
+namespace poolcheck {
+
+/// Applies to the case that it was made for.
+using Edit = std::function<void(Case&)>;
+
+/// To the shape, the attributes, the element type and the outputs.
+std::vector<Edit> structure_edits(const Case& question);
+
+std::vector<Edit> value_edits(const Case& question);
+
+}  // namespace poolcheck

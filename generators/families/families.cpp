@@ -1,0 +1,38 @@
+#include "poolcheck/generators/families/families.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+#include <utility>
+
+namespace poolcheck {
+
+void Draft::set(const std::string& name, Attribute value) { attributes_[name] = std::move(value); }
+
+void Draft::set_optional(const std::string& name, Attribute value, bool is_default) {
+  if (version_.has(name) && (!is_default || draw_.percent(50))) set(name, std::move(value));
+}
+
+void Draft::set_optional(const std::string& name, const std::vector<std::int64_t>& values,
+                         std::int64_t usual) {
+  set_optional(name, Attribute::list(values),
+               std::ranges::count(values, usual) == std::ssize(values));
+}
+
+void Draft::set_optional(const std::string& name, const Scalar& value, const Scalar& usual) {
+  set_optional(name, Attribute::scalar(value), value == usual);
+}
+
+bool Draft::wants(std::string_view attribute, int percent) {
+  return version_.has(attribute) && draw_.percent(percent);
+}
+
+const Speller& speller_of(std::string_view family) {
+  static const std::array kSpellers{onnx_speller(), openvino_speller(), torch_speller(),
+                                    mindspore_speller(), tract_speller()};
+  const auto* const found = std::ranges::find(kSpellers, family, &Speller::family);
+  if (found == kSpellers.end()) throw std::logic_error("no generator for " + std::string(family));
+  return *found;
+}
+
+}  // namespace poolcheck

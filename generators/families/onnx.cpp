@@ -1,0 +1,76 @@
+#include "poolcheck/generators/families/families.hpp"
+#include "poolcheck/generators/geometry.hpp"
+
+namespace poolcheck {
+namespace {
+
+std::vector<std::int64_t> pads_of(const std::vector<Axis>& axes) {
+  std::vector<std::int64_t> pads(2 * axes.size());
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    pads[i] = axes[i].pad_begin;
+    pads[axes.size() + i] = axes[i].pad_end;
+  }
+  return pads;
+}
+
+void set_flag(Draft& draft, const std::string& name, bool value) {
+  draft.set_optional(name, std::int64_t{value ? 1 : 0}, std::int64_t{0});
+}
+
+void draw_p(Draft& draft) {
+  if (draft.version().since == 1) {
+    draft.set_optional(
+        "p", draft.draw().weighted<double>({{4, 2}, {2, 1}, {2, 3}, {1, 0.5}, {2, 1.5}, {1, 2.5}}),
+        2.0);
+  } else {
+    draft.set_optional(
+        "p", draft.draw().weighted<std::int64_t>({{8, 2}, {4, 1}, {4, 3}, {2, 4}, {1, 5}, {1, 8}}),
+        std::int64_t{2});
+  }
+}
+
+Geometry draw_window_attributes(Draft& draft, std::int64_t axes) {
+  Draw& draw = draft.draw();
+  const auto auto_pad = draw.weighted<std::string>(
+      {{13, "NOTSET"}, {2, "VALID"}, {3, "SAME_UPPER"}, {3, "SAME_LOWER"}});
+  const bool is_explicit = auto_pad == "NOTSET";
+  const bool ceil_mode = draft.wants("ceil_mode", 50);
+  WindowLimits limits{.axes = axes, .dilation = draft.wants("dilations", 35)};
+  if (auto_pad.starts_with("SAME")) limits.pads = Pads::same;
+  if (is_explicit && draw.percent(70)) limits.pads = Pads::any;
+  // Without ceil_mode an oversized window gives an empty output.
+  limits.oversized_window = (ceil_mode && is_explicit) || draw.percent(5);
+  Geometry geometry = draw_windows(draw, limits);
+
+  draft.set("kernel_shape", Attribute::list(geometry.each(&Axis::kernel)));
+  draft.set_optional("strides", geometry.each(&Axis::stride), 1);
+  draft.set_optional("dilations", geometry.each(&Axis::dilation), 1);
+  draft.set_optional("auto_pad", auto_pad, std::string("NOTSET"));
+  if (is_explicit) draft.set_optional("pads", pads_of(geometry.axes), 0);
+  set_flag(draft, "ceil_mode", ceil_mode);
+  set_flag(draft, "count_include_pad", draft.wants("count_include_pad", 50));
+  set_flag(draft, "storage_order", draft.wants("storage_order", 35));
+  return geometry;
+}
+
+Shape draw_attributes(Draft& draft) {
+  Draw& draw = draft.draw();
+  const auto axes = draw.weighted<std::int64_t>({{33, 1}, {45, 2}, {18, 3}, {3, 4}, {1, 5}});
+  Geometry geometry = draft.op().starts_with("Global") ? draw_global(draw, axes)
+                                                       : draw_window_attributes(draft, axes);
+  if (draft.version().has("p")) draw_p(draft);
+  if (draw.percent(1)) (draw.percent(75) ? geometry.batch : geometry.channels) = 0;
+  return geometry.shape();
+}
+
+void spell_out_pads(Attributes& attributes, const Plan& plan) {
+  if (attributes.erase("auto_pad") == 0) return;
+  attributes.erase("ceil_mode");
+  attributes["pads"] = Attribute::list(pads_of(plan.axes));
+}
+
+}  // namespace
+
+Speller onnx_speller() { return {"onnx", draw_attributes, spell_out_pads}; }
+
+}  // namespace poolcheck

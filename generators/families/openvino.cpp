@@ -1,0 +1,63 @@
+#include "poolcheck/generators/families/families.hpp"
+#include "poolcheck/generators/geometry.hpp"
+
+namespace poolcheck {
+namespace {
+
+Geometry draw_window_attributes(Draft& draft, std::int64_t axes) {
+  Draw& draw = draft.draw();
+  const auto auto_pad = draw.weighted<std::string>(
+      {{13, "explicit"}, {2, "valid"}, {3, "same_upper"}, {3, "same_lower"}});
+  const int has_ceil_torch = draft.version().since >= 14 ? 1 : 0;
+  const auto rounding =
+      draw.weighted<std::string>({{3, "floor"}, {3, "ceil"}, {3 * has_ceil_torch, "ceil_torch"}});
+  const bool exclude_pad = draft.wants("exclude-pad", 50);
+  WindowLimits limits{.axes = axes, .dilation = draft.wants("dilations", 35)};
+  if (auto_pad.starts_with("same")) limits.pads = Pads::same;
+  if (auto_pad == "explicit" && draw.percent(70))
+    limits.pads = exclude_pad ? Pads::below_extent : Pads::any;
+  Geometry geometry = draw_windows(draw, limits);
+  // Automatic padding must override whatever pads are given.
+  if (auto_pad != "explicit" && draw.percent(50)) {
+    for (Axis& axis : geometry.axes) {
+      axis.pad_begin = draw.between(0, 2);
+      axis.pad_end = draw.between(0, 2);
+    }
+  }
+
+  draft.set("kernel", Attribute::list(geometry.each(&Axis::kernel)));
+  draft.set("strides", Attribute::list(geometry.each(&Axis::stride)));
+  draft.set("pads_begin", Attribute::list(geometry.each(&Axis::pad_begin)));
+  draft.set("pads_end", Attribute::list(geometry.each(&Axis::pad_end)));
+  if (draft.version().has("exclude-pad")) draft.set("exclude-pad", Attribute::scalar(exclude_pad));
+  draft.set_optional("dilations", geometry.each(&Axis::dilation), 1);
+  draft.set_optional("auto_pad", auto_pad, std::string("explicit"));
+  draft.set_optional("rounding_type", rounding, std::string("floor"));
+  draft.set_optional("axis", draft.wants("axis", 50) ? draw.between(-axes - 2, axes + 1) : 0,
+                     std::int64_t{0});
+  return geometry;
+}
+
+Shape draw_attributes(Draft& draft) {
+  const auto axes = draft.draw().weighted<std::int64_t>({{33, 1}, {47, 2}, {20, 3}});
+  const bool is_narrow = draft.wants("index_element_type", 50);
+  draft.set_optional("index_element_type", std::string(is_narrow ? "i32" : "i64"),
+                     std::string("i64"));
+  if (!draft.version().has("output_shape")) return draw_window_attributes(draft, axes).shape();
+  const Geometry geometry = draw_adaptive(draft.draw(), axes);
+  draft.set("output_shape", Attribute::list(geometry.each(&Axis::output)));
+  return geometry.shape();
+}
+
+void spell_out_pads(Attributes& attributes, const Plan& plan) {
+  if (attributes.erase("auto_pad") == 0) return;
+  const Geometry geometry{.axes = plan.axes};
+  attributes["pads_begin"] = Attribute::list(geometry.each(&Axis::pad_begin));
+  attributes["pads_end"] = Attribute::list(geometry.each(&Axis::pad_end));
+}
+
+}  // namespace
+
+Speller openvino_speller() { return {"openvino", draw_attributes, spell_out_pads}; }
+
+}  // namespace poolcheck

@@ -1,0 +1,76 @@
+#include <algorithm>
+
+#include "poolcheck/generators/families/families.hpp"
+#include "poolcheck/generators/geometry.hpp"
+
+namespace poolcheck {
+namespace {
+
+bool all_equal(const std::vector<std::int64_t>& values, std::int64_t value) {
+  return std::ranges::count(values, value) == std::ssize(values);
+}
+
+/// At times one integer for all axes, as people write it.
+Attribute per_axis(Draft& draft, const std::vector<std::int64_t>& values) {
+  // In Python, lp_pool1d multiplies by kernel_size, so it takes no list.
+  const bool is_scalar =
+      draft.op() == "lp_pool1d" || (all_equal(values, values.front()) && draft.draw().percent(30));
+  return is_scalar ? Attribute::scalar(values.front()) : Attribute::list(values);
+}
+
+Scalar draw_norm_type(Draw& draw) {
+  if (draw.percent(4)) return std::string("inf");
+  if (draw.percent(20)) return draw.one_of<double>({0.5, 1.5, 2.0, 2.5});
+  return draw.weighted<std::int64_t>({{16, 2}, {8, 1}, {8, 3}, {4, 4}, {1, -1}, {1, -2}});
+}
+
+Geometry draw_window_attributes(Draft& draft, std::int64_t axes) {
+  Draw& draw = draft.draw();
+  const bool ceil_mode = draw.percent(50);
+  const WindowLimits limits{.axes = axes,
+                            .pads = draft.wants("padding", 65) ? Pads::half_kernel : Pads::none,
+                            .dilation = draft.wants("dilation", 35),
+                            .stride_is_kernel = draw.percent(20),
+                            .oversized_window = ceil_mode,
+                            .input_covers_kernel = axes == 3 && !draft.op().starts_with("max")};
+  Geometry geometry = draw_windows(draw, limits);
+  const auto kernel = geometry.each(&Axis::kernel);
+  const auto stride = geometry.each(&Axis::stride);
+  const auto padding = geometry.each(&Axis::pad_begin);
+  const auto dilation = geometry.each(&Axis::dilation);
+
+  draft.set("kernel_size", per_axis(draft, kernel));
+  draft.set_optional("stride", per_axis(draft, stride), stride == kernel);
+  draft.set_optional("padding", per_axis(draft, padding), all_equal(padding, 0));
+  draft.set_optional("dilation", per_axis(draft, dilation), all_equal(dilation, 1));
+  draft.set_optional("ceil_mode", Scalar(ceil_mode), Scalar(false));
+  draft.set_optional("count_include_pad", Scalar(draw.percent(55)), Scalar(true));
+  if (draft.wants("divisor_override", 25)) {
+    draft.set("divisor_override",
+              Attribute::scalar(draw.one_of<std::int64_t>({1, 2, 3, 7, 41, -1, -3})));
+  }
+  if (draft.version().has("norm_type"))
+    draft.set("norm_type", Attribute::scalar(draw_norm_type(draw)));
+  return geometry;
+}
+
+Shape draw_attributes(Draft& draft) {
+  Draw& draw = draft.draw();
+  const std::int64_t axes = draft.op()[draft.op().size() - 2] - '0';
+  const bool is_adaptive = draft.version().has("output_size");
+  Geometry geometry = is_adaptive ? draw_adaptive(draw, axes) : draw_window_attributes(draft, axes);
+  if (is_adaptive) {
+    if (draw.percent(1)) geometry.axes.back().output = 0;
+    draft.set("output_size", per_axis(draft, geometry.each(&Axis::output)));
+  }
+  if (draw.percent(1)) geometry.batch = 0;
+  Shape shape = geometry.shape();
+  if (draw.percent(25)) shape.erase(shape.begin());
+  return shape;
+}
+
+}  // namespace
+
+Speller torch_speller() { return {"torch", draw_attributes, nullptr}; }
+
+}  // namespace poolcheck

@@ -1,0 +1,18 @@
+#include "poolcheck/generators/families/families.hpp"
+#include "poolcheck/generators/geometry.hpp"
+
+namespace poolcheck {
+namespace {
+
+Shape draw_attributes(Draft& draft) {
+  Draw& draw = draft.draw();
+  draft.set_optional("p", draw.weighted<std::int64_t>({{4, 2}, {2, 1}, {2, 3}, {1, 4}}),
+                     std::int64_t{2});
+  return draw_global(draw, draw.weighted<std::int64_t>({{3, 1}, {4, 2}, {2, 3}, {1, 4}})).shape();
+}
+
+}  // namespace
+
+Speller tract_speller() { return {"tract", draw_attributes, nullptr}; }
+
+}  // namespace poolcheck

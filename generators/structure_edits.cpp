@@ -1,0 +1,194 @@
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "poolcheck/generators/edits.hpp"
+#include "poolcheck/generators/families/families.hpp"
+#include "poolcheck/reference/opsets.hpp"
+
+namespace poolcheck {
+namespace {
+
+/// Keeps `length` positions of one dimension, from `first` on.
+Edit crop(std::int64_t dimension, std::int64_t first, std::int64_t length) {
+  return [=](Case& question) {
+    const Tensor& whole = question.input;
+    Shape shape = whole.shape();
+    const std::int64_t size = std::exchange(shape[dimension], length);
+    const std::int64_t inner = element_count(std::span(shape).subspan(dimension + 1)).value();
+    Tensor part(whole.type(), shape);
+    for (std::int64_t index = 0; index < part.size(); ++index) {
+      const std::int64_t outer = index / (length * inner);
+      part.set(index, whole.at((((outer * size) + first) * inner) + (index % (length * inner))));
+    }
+    question.input = std::move(part);
+  };
+}
+
+/// Distinct values, for when a change of geometry moves the telling ones out of their window.
+Edit refill(Number sign) {
+  return [=](Case& question) {
+    Tensor& input = question.input;
+    const Number base = sign < 0 && input.type() == ElementType::u8 ? 101 : 0;
+    for (std::int64_t index = 0; index < input.size(); ++index) {
+      input.set(index, base + (sign * static_cast<Number>((index % 100) + 1)));
+    }
+  };
+}
+
+Edit both(Edit first, Edit second) {
+  return [first = std::move(first), second = std::move(second)](Case& question) {
+    first(question);
+    second(question);
+  };
+}
+
+void add_with_refills(std::vector<Edit>& edits, const Edit& edit) {
+  edits.insert(edits.end(), {edit, both(edit, refill(1)), both(edit, refill(-1))});
+}
+
+/// Removes a dimension of size 1, and if it is spatial its entries in the lists.
+Edit remove_dimension(std::int64_t dimension) {
+  return [=](Case& question) {
+    const std::int64_t axes = question.input.rank() - 2;
+    const std::int64_t axis = dimension - 2;
+    Shape shape = question.input.shape();
+    shape.erase(shape.begin() + dimension);
+    question.input = Tensor(question.input.type(), shape, question.input.values());
+    if (axis < 0) return;
+    for (auto& [name, attribute] : question.attributes) {
+      std::vector<Scalar>& items = attribute.items;
+      if (std::ssize(items) == 2 * axes) items.erase(items.begin() + axes + axis);
+      if (attribute.is_list && std::ssize(items) >= axes) items.erase(items.begin() + axis);
+    }
+  };
+}
+
+/// An integer among the attributes.
+struct Entry {
+  std::string attribute;
+  std::size_t position;
+  std::int64_t value;
+};
+
+std::vector<Entry> entries_of(const Attributes& attributes) {
+  std::vector<Entry> entries;
+  for (const auto& [name, attribute] : attributes) {
+    for (std::size_t position = 0; position < attribute.items.size(); ++position) {
+      const auto* value = std::get_if<std::int64_t>(&attribute.items[position]);
+      if (value != nullptr && *value != 0) entries.push_back({name, position, *value});
+    }
+  }
+  return entries;
+}
+
+Edit set_entry(const Entry& entry, std::int64_t value) {
+  return [=](Case& question) {
+    question.attributes.at(entry.attribute).items[entry.position] = value;
+  };
+}
+
+Edit step_down(const Entry& entry) {
+  return set_entry(entry, entry.value - (entry.value > 0 ? 1 : -1));
+}
+
+/// Makes the windows of one axis trivial, counting axes from the last so that it fits any list.
+Edit reset_axis(std::size_t from_last, std::size_t axes) {
+  return [=](Case& question) {
+    for (auto& [name, attribute] : question.attributes) {
+      const bool is_pad = name.starts_with("pad") && name != "pad_mode";
+      std::vector<Scalar>& items = attribute.items;
+      if (!attribute.is_list || items.size() < axes) continue;
+      if (name == "pad" && items.size() == 2 * axes) {
+        std::fill_n(items.end() - static_cast<std::ptrdiff_t>(2 * (from_last + 1)), 2,
+                    std::int64_t{0});
+        continue;
+      }
+      items[items.size() - 1 - from_last] = std::int64_t{is_pad ? 0 : 1};
+      if (is_pad && items.size() == 2 * axes) items[axes - 1 - from_last] = std::int64_t{0};
+    }
+  };
+}
+
+void add_axis_edits(std::vector<Edit>& edits, const Case& question, const Plan& plan) {
+  const std::int64_t last = question.input.rank() - (plan.layout == Layout::planar ? 1 : 2);
+  for (std::size_t from_last = 0; from_last < plan.axes.size(); ++from_last) {
+    const std::int64_t dimension = last - static_cast<std::int64_t>(from_last);
+    const std::int64_t size = question.input.shape()[dimension];
+    for (std::int64_t position = 0; position < std::min<std::int64_t>(size, 8); ++position) {
+      edits.push_back(both(crop(dimension, position, 1), reset_axis(from_last, plan.axes.size())));
+    }
+  }
+  if (const auto spell_out_pads = speller_of(question.opset.family).spell_out_pads) {
+    edits.emplace_back([=](Case& changed) { spell_out_pads(changed.attributes, plan); });
+  }
+}
+
+void add_shape_edits(std::vector<Edit>& edits, const Shape& shape) {
+  for (std::int64_t dimension = 0; dimension < std::ssize(shape); ++dimension) {
+    const std::int64_t size = shape[dimension];
+    if (size == 1) edits.push_back(remove_dimension(dimension));
+    // Besides halves: whole strides and vectors, whose removal keeps a remainder as it is.
+    for (const std::int64_t length :
+         std::set<std::int64_t>{1, 2, 3, size / 2, (size + 1) / 2, size - 16, size - 8, size - 4,
+                                size - 3, size - 2, size - 1}) {
+      if (length < 1 || length >= size) continue;
+      add_with_refills(edits, crop(dimension, 0, length));
+      edits.push_back(crop(dimension, size - length, length));
+    }
+  }
+}
+
+void add_attribute_edits(std::vector<Edit>& edits, const Case& question) {
+  for (const auto& [name, attribute] : question.attributes) {
+    edits.emplace_back([key = name](Case& changed) { changed.attributes.erase(key); });
+    if (!attribute.is_list && std::holds_alternative<double>(attribute.items.front())) {
+      for (const double p : {1.0, 2.0, 3.0}) {
+        edits.emplace_back(
+            [key = name, p](Case& changed) { changed.attributes[key] = Attribute::scalar(p); });
+      }
+    }
+  }
+  for (const Entry& entry : entries_of(question.attributes)) {
+    for (const std::int64_t value : std::set<std::int64_t>{0, 1, 2, entry.value / 2})
+      edits.push_back(set_entry(entry, value));
+    edits.push_back(step_down(entry));
+  }
+}
+
+/// A remainder or an exact fit often survives only if two numbers fall together.
+void add_paired_edits(std::vector<Edit>& edits, const Case& question) {
+  const std::vector<Entry> entries = entries_of(question.attributes);
+  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+    for (std::int64_t dimension = 0; dimension < question.input.rank(); ++dimension) {
+      const std::int64_t size = question.input.shape()[dimension];
+      for (const std::int64_t loss : std::set<std::int64_t>{1, 2, 3, entry->value / 2}) {
+        if (loss < 1 || loss >= size) continue;
+        const Edit lower_entry =
+            loss > 3 ? set_entry(*entry, entry->value - loss) : step_down(*entry);
+        add_with_refills(edits, both(lower_entry, crop(dimension, 0, size - loss)));
+        edits.push_back(both(lower_entry, crop(dimension, loss, size - loss)));
+      }
+    }
+    for (auto other = entry + 1; other != entries.end(); ++other)
+      edits.push_back(both(step_down(*entry), step_down(*other)));
+  }
+}
+
+}  // namespace
+
+std::vector<Edit> structure_edits(const Case& question) {
+  std::vector<Edit> edits;
+  add_shape_edits(edits, question.input.shape());
+  if (const Lowering lowering = lower(question); !lowering.violation)
+    add_axis_edits(edits, question, lowering.plan());
+  add_attribute_edits(edits, question);
+  edits.emplace_back([](Case& changed) { changed.indices = false; });
+  add_with_refills(edits, [](Case& changed) {
+    changed.input = Tensor(ElementType::f32, changed.input.shape(), changed.input.values());
+  });
+  add_paired_edits(edits, question);
+  return edits;
+}
+
+}  // namespace poolcheck

@@ -1,0 +1,17 @@
+poolcheck_library(
+  reference
+  bounds.cpp
+  common_rules.cpp
+  evaluation.cpp
+  expectation.cpp
+  families/mindspore.cpp
+  families/onnx.cpp
+  families/openvino.cpp
+  families/torch.cpp
+  families/tract.cpp
+  family.cpp
+  geometry.cpp
+  lowerer.cpp
+  opsets.cpp
+  windows.cpp)
+target_link_libraries(poolcheck_reference PUBLIC poolcheck::core PRIVATE fmt::fmt)

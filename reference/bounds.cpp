@@ -1,0 +1,167 @@
+#include "poolcheck/reference/bounds.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+namespace poolcheck {
+namespace {
+
+/// The reference rounds too, so each of a target's roundings is counted with one of ours.
+constexpr Number kOwnRoundoff = std::numeric_limits<Number>::epsilon() / 2;
+
+/// The roundings that pow may be off by, for a finite result other than 0. Two ulps are 4. Going
+/// through exp(p * ln x) rounds the exponent by p or 1/p (1), the logarithm (2) and the product
+/// (1), and each of those is magnified by the size of the exponent, |ln result|.
+Number pow_roundings(Number result) {
+  const Number logarithm = (std::abs(std::ilogb(result)) + 1) * std::numbers::ln2_v<Number>;
+  return 4 + (4 * logarithm);
+}
+
+const ElementTraits& accumulator_for(ElementType type, Accumulation accumulation) {
+  const bool is_widened = accumulation == Accumulation::at_least_f32 && traits(type).bytes == 2;
+  return traits(is_widened ? ElementType::f32 : type);
+}
+
+}  // namespace
+
+void ValueSet::add(Number value) {
+  if (std::isfinite(value)) {
+    low = std::min(low, value);
+    high = std::max(high, value);
+  } else if (std::isnan(value)) {
+    nan = true;
+  } else {
+    (value > 0 ? plus_infinity : minus_infinity) = true;
+  }
+}
+
+bool ValueSet::contains(Number value) const {
+  if (std::isfinite(value)) return low <= value && value <= high;
+  if (std::isnan(value)) return nan;
+  return value > 0 ? plus_infinity : minus_infinity;
+}
+
+void Sum::add(Number term, Number error) {
+  ++terms;
+  if (!std::isfinite(term)) return non_finite.add(term);
+  total += term;
+  (term > 0 ? positive : negative) += std::abs(term);
+  term_error += error;
+}
+
+Number Sum::value() const {
+  if (non_finite.nan || (non_finite.plus_infinity && non_finite.minus_infinity)) return kNaN;
+  if (non_finite.plus_infinity) return kInfinity;
+  return non_finite.minus_infinity ? -kInfinity : total;
+}
+
+Number power(Number value, Number p) {
+  if (p == 1) return value;
+  return p == 2 ? value * value : std::pow(value, p);
+}
+
+Number root(Number value, Number p) {
+  if (p == 1) return value;
+  return p == 2 ? std::sqrt(value) : std::pow(value, 1 / p);
+}
+
+Bounds::Bounds(const Plan& plan, Accumulation accumulation)
+    : accumulator_(accumulator_for(plan.type, accumulation)),
+      // A separable kernel may scale after each axis, by a reciprocal that is itself rounded.
+      scalings_(2 * static_cast<Number>(plan.axes.size())),
+      p_(plan.p) {}
+
+/// At least (1 + u)^roundings - 1.
+Number Bounds::relative_error(Number roundings) const {
+  const Number first_order = roundings * (accumulator_.unit_roundoff + kOwnRoundoff);
+  return first_order < 0.5L ? first_order / (1 - first_order) : std::expm1(first_order);
+}
+
+Number Bounds::power_error(Number power) const {
+  if (!std::isfinite(power)) return 0;
+  // A negative power may be the reciprocal of a positive one that overflowed.
+  const Number underflow = p_ < 0 ? accumulator_.smallest_normal : accumulator_.smallest_subnormal;
+  if (power == 0) return underflow;
+  // Repeated multiplication rounds up to |p| times.
+  return (std::abs(power) * relative_error(std::abs(p_) + pow_roundings(power))) + underflow;
+}
+
+ValueSet Bounds::sum_range(const Sum& sum) const {
+  // In any order, a term passes through at most terms - 1 additions.
+  const Number growth = relative_error(static_cast<Number>(sum.terms - 1) + scalings_);
+  const auto can_overflow = [&](Number part) {
+    return (part + sum.term_error) * (1 + growth) > accumulator_.highest;
+  };
+  const bool can_rise =
+      sum.non_finite.plus_infinity || (sum.positive > 0 && can_overflow(sum.positive));
+  const bool can_fall =
+      sum.non_finite.minus_infinity || (sum.negative > 0 && can_overflow(sum.negative));
+  ValueSet range;
+  range.nan = can_rise && can_fall;
+  if (!std::isfinite(sum.value())) {
+    range.add(sum.value());
+    return range;
+  }
+  const Number error = (growth * (sum.positive + sum.negative)) + ((1 + growth) * sum.term_error);
+  // Rounding keeps signs, so terms of one sign never sum to the other.
+  range.low = sum.negative == 0 ? std::max<Number>(sum.total - error, 0) : sum.total - error;
+  range.high = sum.total + error;
+  range.plus_infinity = can_rise;
+  range.minus_infinity = can_fall;
+  return range;
+}
+
+ValueSet Bounds::average(const Sum& sum, Number divisor) const {
+  const ValueSet sums = sum_range(sum);
+  ValueSet averages{.nan = sums.nan};
+  if (sums.plus_infinity) averages.add(divisor > 0 ? kInfinity : -kInfinity);
+  if (sums.minus_infinity) averages.add(divisor > 0 ? -kInfinity : kInfinity);
+  if (sums.has_interval()) {
+    // Additions are exact among subnormals; scaling each term, or each partial sum, is not.
+    const bool is_zero = sum.positive + sum.negative == 0;
+    const Number underflow =
+        is_zero ? 0
+                : (static_cast<Number>(sum.terms) + scalings_) * accumulator_.smallest_subnormal;
+    averages.low = std::min(sums.low / divisor, sums.high / divisor) - underflow;
+    averages.high = std::max(sums.low / divisor, sums.high / divisor) + underflow;
+  }
+  return averages;
+}
+
+ValueSet Bounds::norm(const Sum& powers, Number divisor) const {
+  ValueSet sums = sum_range(powers);
+  const bool roots_negatives = std::abs(p_) == 1;
+  ValueSet norms{.nan = sums.nan};
+  const auto add_root = [&](Number sum) {
+    const Number norm = root(sum, p_);
+    if (!std::isfinite(norm)) return norms.add(norm);
+    // The root, then a division or a rounded reciprocal.
+    const Number relative = norm == 0 ? 0 : relative_error(pow_roundings(norm) + 2);
+    const Number error =
+        (std::abs(norm) * relative) + (2 * accumulator_.smallest_subnormal * divisor);
+    norms.add((norm - error) / divisor);
+    norms.add((norm + error) / divisor);
+    if (std::abs(norm) + error > accumulator_.highest) norms.add(std::copysign(kInfinity, norm));
+  };
+  if (sums.plus_infinity) add_root(kInfinity);
+  if (sums.minus_infinity) add_root(-kInfinity);
+  if (!roots_negatives && (sums.minus_infinity || sums.low < 0)) {
+    norms.nan = true;
+    sums.low = std::max<Number>(sums.low, 0);
+  }
+  if (!sums.has_interval()) return norms;
+  // The root is monotonic, except that a negative p has a pole at 0.
+  add_root(sums.low);
+  add_root(sums.high);
+  if (p_ < 0 && sums.low <= 0 && sums.high >= 0) {
+    norms.add(kInfinity);
+    norms.add(accumulator_.highest);
+    if (sums.low < 0) norms.add(-kInfinity);
+    if (sums.low < 0) norms.add(accumulator_.lowest);
+  }
+  return norms;
+}
+
+}  // namespace poolcheck
