@@ -26,7 +26,5 @@ endif()
 
 # In dependency order: a folder uses only those before it.
 foreach(folder core formats reference optimized oracle generators targets suites reports cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -1,2 +1,23 @@
-poolcheck_library(formats case_json.cpp json.cpp json_stream.cpp tensor_json.cpp)
-target_link_libraries(poolcheck_formats PUBLIC poolcheck::core nlohmann_json::nlohmann_json PRIVATE fmt::fmt)
+# ONNX's package file links Protobuf without looking for it. Debian's Protobuf has no package file.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
+find_package(ONNX REQUIRED)
+add_library(poolcheck_onnx_proto INTERFACE)
+target_link_libraries(poolcheck_onnx_proto INTERFACE $<IF:$<TARGET_EXISTS:ONNX::onnx_proto>,ONNX::onnx_proto,onnx_proto>
+                                                     protobuf::libprotobuf)
+target_compile_definitions(poolcheck_onnx_proto INTERFACE ONNX_ML=1 ONNX_NAMESPACE=onnx)
+
+poolcheck_library(
+  formats
+  case_files.cpp
+  case_json.cpp
+  files.cpp
+  json.cpp
+  json_stream.cpp
+  onnx_backend.cpp
+  reshape.cpp
+  tensor_json.cpp)
+target_link_libraries(poolcheck_formats PUBLIC poolcheck::core nlohmann_json::nlohmann_json
+                      PRIVATE fmt::fmt poolcheck_onnx_proto)

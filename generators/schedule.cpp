@@ -19,7 +19,7 @@ std::size_t turns_of(const Subject& subject) {
 
 }  // namespace
 
-Schedule::Schedule(const Selection& selection, std::uint64_t seed) {
+Schedule::Schedule(const Selection& selection, std::uint64_t seed) : seed_(seed) {
   const std::vector<Subject> subjects = selection.subjects();
   const std::size_t most_turns = turns_of(std::ranges::max(subjects, {}, turns_of));
   for (std::size_t turn = 0; turn < most_turns; ++turn) {

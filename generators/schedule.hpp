@@ -17,8 +17,10 @@ class Schedule {
 
   /// Safe to call from several threads.
   Case at(std::int64_t index) const;
+  std::uint64_t seed() const { return seed_; }
 
  private:
+  std::uint64_t seed_;
   /// One turn through all subjects, the more intricate ones several times.
   std::vector<std::function<Case(std::int64_t index)>> round_;
 };

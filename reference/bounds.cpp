@@ -158,7 +158,7 @@ ValueSet Bounds::norm(const Sum& powers, Number divisor) const {
   if (p_ < 0 && sums.low <= 0 && sums.high >= 0) {
     norms.add(kInfinity);
     norms.add(accumulator_.highest);
-    if (sums.low < 0) norms.add(-kInfinity);
+    if (p_ == -1) norms.add(-kInfinity);  // The sum may be -0.
     if (sums.low < 0) norms.add(accumulator_.lowest);
   }
   return norms;

@@ -32,7 +32,7 @@ std::vector<Rule> with_common_rules(const std::string& family, const std::string
        "The input has a type that the operator's version takes, and the output has the same type.",
        source},
       {"outputs", stated,
-       "There are indices exactly when the case asks for them, which it may only if the operator's "
+       "There are indices when the case asks for them, which it may only if the operator's "
        "version has them. They have the shape of the output.",
        source},
       {"size-range", stated,

@@ -1,2 +1,19 @@
-poolcheck_library(suites result.cpp)
-target_link_libraries(poolcheck_suites PUBLIC poolcheck::core)
+poolcheck_library(
+  suites
+  baseline.cpp
+  comparison.cpp
+  eval.cpp
+  findings.cpp
+  gate.cpp
+  judge.cpp
+  ledger.cpp
+  replay.cpp
+  result.cpp
+  runner.cpp
+  stored_answer.cpp
+  verdict.cpp)
+target_link_libraries(
+  poolcheck_suites
+  PUBLIC poolcheck::formats poolcheck::generators poolcheck::reference poolcheck::targets
+  PRIVATE fmt::fmt Threads::Threads)
+poolcheck_embed(poolcheck_suites baselines/libtorch.json)

@@ -87,9 +87,9 @@ struct Finding {
 
   // The rest describes the shrunk case, which the baseline covers only if it covers all failures.
   Case shrunk;
-  std::string message;                       ///< "output[0, 0, 1] is 6, expected 3"
-  std::vector<std::string> paths;            ///< The target's code paths that gave `actual`.
-  Answer expected;                           ///< The reference's principal answer.
+  std::string message;             ///< "output[0, 0, 1] is 6, expected 3"
+  std::vector<std::string> paths;  ///< The target's code paths that gave `actual`.
+  Answer expected;  ///< The reference's, under the readings that `actual` is closest to.
   std::optional<Answer> actual;              ///< None after a crash or timeout.
   std::vector<std::int64_t> wrong_elements;  ///< Flat positions, for the kinds value and index.
 

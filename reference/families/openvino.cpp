@@ -65,11 +65,12 @@ std::vector<Rule> rules() {
        "The taps of a window lie a dilation apart, and the gaps count for nothing.", text,
        "MaxPool from 8, AvgPool from 16"},
       {"ceil", stated,
-       "ceil rounds the number of windows up and drops none, even if it starts past the input.",
+       "ceil and ceil_torch round the number of windows up. Plain ceil drops none, even if it "
+       "starts past the input.",
        text},
-      {"ceil-torch", stated,
-       "ceil_torch rounds the number of windows up, then drops the last if it starts at or past "
-       "the end of the input.",
+      {"late-window", stated,
+       "ceil_torch drops the last window, and no other, if it starts at or past the end of the "
+       "input.",
        text, "MaxPool and AvgPool from 14"},
       {"valid-padding", settled, "valid ignores the given pads, and honours rounding_type.",
        runtime + "; the specification's worked example"},
@@ -151,6 +152,7 @@ void count_windows(Lowerer& lowerer, Plan& plan) {
     throw RuleBroken("attributes", "rounding_type ceil_torch needs version 14");
   }
   const bool is_same = auto_pad.starts_with("same");
+  bool drops_window = false;
   for (Axis& axis : plan.axes) {
     if (auto_pad == "valid") axis.pad_begin = axis.pad_end = 0;
     if (is_same) pad_to_same(axis, auto_pad == "same_upper" ? OddPad::end : OddPad::begin);
@@ -161,7 +163,10 @@ void count_windows(Lowerer& lowerer, Plan& plan) {
     }
     if (is_same) continue;
     axis.output = window_count(axis, rounding == "floor" ? Rounding::down : Rounding::up);
-    if (rounding == "ceil_torch" && late_windows(axis) > 0) --axis.output;
+    if (rounding == "ceil_torch" && late_windows(axis) > 0) {
+      --axis.output;
+      drops_window = true;
+    }
   }
 
   lowerer.shape_follows("output-size");
@@ -169,7 +174,8 @@ void count_windows(Lowerer& lowerer, Plan& plan) {
     lowerer.shape_follows("dilation");
     lowerer.values_follow("dilation");
   }
-  if (rounding != "floor") lowerer.shape_follows(rounding == "ceil" ? "ceil" : "ceil-torch");
+  if (rounding != "floor") lowerer.shape_follows("ceil");
+  if (drops_window) lowerer.shape_follows("late-window");
   if (auto_pad != "explicit") {
     lowerer.shape_follows(is_same ? "same-padding" : "valid-padding");
     lowerer.values_follow(is_same ? "same-padding" : "valid-padding");

@@ -1,0 +1,9 @@
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+
+poolcheck_library(cli arguments.cpp check.cpp dispatch.cpp eval.cpp list.cpp replay.cpp running.cpp)
+target_link_libraries(poolcheck_cli PRIVATE poolcheck::reports poolcheck::suites Boost::program_options fmt::fmt)
+
+add_executable(poolcheck main.cpp)
+target_link_libraries(poolcheck PRIVATE poolcheck::cli)
+poolcheck_compile_options(poolcheck)
+add_dependencies(poolcheck poolcheck_libtorch)

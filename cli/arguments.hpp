@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace poolcheck {
+
+struct Option {
+  enum class Use { flag, once, repeated };
+  std::string name;  ///< Without the dashes.
+  Use use = Use::flag;
+  std::string value_name;
+  std::string help;
+};
+
+/// The arguments of one command. Whatever is wrong with them is an InputError.
+class Arguments {
+ public:
+  /// `words` is the whole command line, and `options` those that the command in words[1] takes.
+  Arguments(std::vector<std::string> words, const std::vector<Option>& options);
+
+  const std::vector<std::string>& command_line() const { return words_; }
+  const std::vector<std::string>& operands() const { return operands_; }
+
+  bool has(const std::string& option) const { return values_.contains(option); }
+  std::vector<std::string> all(const std::string& option) const;
+  std::optional<std::string> text(const std::string& option) const;
+  std::optional<std::uint64_t> number(const std::string& option, std::uint64_t least,
+                                      std::uint64_t most) const;
+  std::optional<double> positive_real(const std::string& option) const;
+
+ private:
+  std::vector<std::string> words_;
+  std::vector<std::string> operands_;
+  std::map<std::string, std::vector<std::string>> values_;
+};
+
+/// All of `text` as a whole number that is not negative.
+std::optional<std::uint64_t> parse_number(std::string_view text);
+
+/// The table of options for --help.
+std::string describe_options(const std::vector<Option>& options);
+
+}  // namespace poolcheck

@@ -1,0 +1,98 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <iostream>
+
+#include "poolcheck/cli/command.hpp"
+#include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/spelling.hpp"
+#include "poolcheck/generators/situations.hpp"
+#include "poolcheck/reference/opsets.hpp"
+#include "poolcheck/targets/registry.hpp"
+
+namespace poolcheck {
+namespace {
+
+void list_opsets() {
+  for (const Family& family : families()) {
+    const std::string versions =
+        family.newest_version == 0 ? "" : fmt::format(" (versions 1 to {})", family.newest_version);
+    std::cout << fmt::format("{}{}: {}\n", family.name, versions, family.description);
+    for (const OperatorVersion& version : family.operators) {
+      std::vector<std::string_view> types;
+      types.reserve(version.types.size());
+      for (const ElementType type : version.types) types.push_back(name(type));
+      std::cout << fmt::format(
+          "  {:<12} {:<20} {}{}{}{}\n", to_string(Opset{family.name, version.since}), version.op,
+          fmt::join(types, " "), version.has_indices ? "; indices" : "",
+          version.attributes.empty() ? "" : "; ", fmt::join(version.attributes, " "));
+    }
+  }
+}
+
+void list_rules() {
+  for (const Family& family : families()) {
+    for (const Rule& rule : family.rules) {
+      std::cout << fmt::format("{} ({}; versions: {})\n  {}\n", rule.id, name(rule.standing),
+                               rule.versions, rule.statement);
+      for (const std::string& reading : rule.readings) {
+        std::cout << fmt::format(
+            "  {}: {}\n",
+            &reading == &rule.readings.front() ? "Principal reading" : "Also acceptable", reading);
+      }
+      std::cout << fmt::format("  Source: {}\n", rule.source);
+    }
+  }
+}
+
+void list_targets() {
+  for (const KnownTarget& known : known_targets()) {
+    try {
+      const Target target(known.name, known.load);
+      std::cout << fmt::format("{:<18} {:<14} {}\n", known.name, target.version(),
+                               known.description);
+    } catch (const InputError& error) {
+      std::cout << fmt::format("{:<18} {:<14} {}\n", known.name, "not installed", error.what());
+    }
+  }
+}
+
+void list_situations() {
+  for (const Situation& situation : situations())
+    std::cout << fmt::format("{:<18} {}\n", situation.name, situation.description);
+}
+
+ExitStatus run(const Arguments& arguments) {
+  constexpr std::array<std::pair<std::string_view, void (*)()>, 4> kTopics{
+      {{"opsets", list_opsets},
+       {"rules", list_rules},
+       {"targets", list_targets},
+       {"situations", list_situations}}};
+  std::vector<std::string> known;
+  for (const auto& [topic, list] : kTopics) {
+    known.emplace_back(topic);
+    if (topic != arguments.operands().front()) continue;
+    list();
+    return ExitStatus::success;
+  }
+  throw InputError(unknown_name("topic", arguments.operands().front(), known));
+}
+
+}  // namespace
+
+Command list_command() {
+  return {.name = "list",
+          .operands = "opsets|rules|targets|situations",
+          .least_operands = 1,
+          .most_operands = 1,
+          .summary = "Show the known opsets, rules, targets or situations.",
+          .details =
+              "  opsets      each operator version, with its element types and attributes\n"
+              "  rules       each rule, with its standing, readings and source\n"
+              "  targets     what --target can name, and which are installed\n"
+              "  situations  the conditions that a baseline entry can set\n",
+          .run = run};
+}
+
+}  // namespace poolcheck

@@ -1,0 +1,44 @@
+#include "poolcheck/formats/files.hpp"
+
+#include <cerrno>
+#include <system_error>
+
+#include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/spelling.hpp"
+
+namespace poolcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMostNeighbours = 1000;
+
+std::string suggestion_for(const fs::path& missing) {
+  std::vector<std::string> neighbours;
+  std::error_code error;
+  for (fs::directory_iterator entry(missing.has_parent_path() ? missing.parent_path() : ".", error);
+       !error && entry != fs::directory_iterator() && neighbours.size() < kMostNeighbours;
+       entry.increment(error)) {
+    neighbours.push_back(entry->path().filename().string());
+  }
+  const auto near = likely_misspelling_of(missing.filename().string(), neighbours);
+  return near ? "; did you mean " + in_quotes((missing.parent_path() / *near).string()) + "?" : "";
+}
+
+}  // namespace
+
+std::ifstream open_for_reading(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored))
+    throw InputError("cannot read " + in_quotes(path.string()) + ": it is a folder");
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    const int cause = errno;
+    throw InputError("cannot read " + in_quotes(path.string()) + ": " +
+                     std::generic_category().message(cause) +
+                     (cause == ENOENT ? suggestion_for(path) : ""));
+  }
+  return file;
+}
+
+}  // namespace poolcheck

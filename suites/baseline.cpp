@@ -1,0 +1,162 @@
+#include "poolcheck/suites/baseline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/spelling.hpp"
+#include "poolcheck/formats/files.hpp"
+#include "poolcheck/formats/json_stream.hpp"
+#include "poolcheck/formats/tensor_json.hpp"
+#include "poolcheck/reference/opsets.hpp"
+
+namespace poolcheck {
+namespace {
+
+constexpr std::int64_t kFormat = 1;
+
+constexpr std::string_view kShipped =
+#include "libtorch.json.inc"
+    ;
+
+VersionNumbers version_numbers(std::string_view text) {
+  VersionNumbers numbers;
+  const char* const end = text.data() + text.size();
+  for (const char* next = text.data();; ++next) {
+    int number = 0;
+    const auto parsed = std::from_chars(next, end, number);
+    if (parsed.ec != std::errc()) break;
+    numbers.push_back(number);
+    next = parsed.ptr;
+    if (next == end || *next != '.') break;
+  }
+  return numbers;
+}
+
+VersionNumbers read_version(const Json& versions, const char* key) {
+  const Json* member = find_member(versions, key);
+  if (member == nullptr) return {};
+  VersionNumbers numbers = version_numbers(expect_string(*member, key));
+  if (numbers.empty())
+    throw InputError(
+        fmt::format(R"({} must be a version such as "2.14", not {})", key, describe(*member)));
+  // So that "2.0" does not come after "2".
+  while (numbers.size() > 1 && numbers.back() == 0) numbers.pop_back();
+  return numbers;
+}
+
+/// An absent list sets no condition, so an empty one, which looks like the opposite, is refused.
+std::vector<std::string> read_names(const Json& entry, const char* key) {
+  std::vector<std::string> names;
+  if (const Json* list = find_member(entry, key)) {
+    for (const Json& name : expect_array(*list, key))
+      names.push_back(expect_string(name, fmt::format("each of {}", key)));
+    if (names.empty())
+      throw InputError(fmt::format("{} is empty; leave it out to set no condition", key));
+  }
+  return names;
+}
+
+FailureKind kind_named(const std::string& name) {
+  const auto* const found = std::ranges::find(kFailureKindNames, name);
+  if (found == kFailureKindNames.end()) {
+    throw InputError(
+        unknown_name("kind", name, {kFailureKindNames.begin(), kFailureKindNames.end()}));
+  }
+  return static_cast<FailureKind>(found - kFailureKindNames.begin());
+}
+
+BaselineEntry read_entry(const Json& json) {
+  expect_object(json, "an entry",
+                {"reason", "target", "versions", "opsets", "ops", "dtypes", "situations", "kind",
+                 "rule", "paths"});
+  BaselineEntry entry;
+  entry.reason = expect_string(expect_member(json, "reason"), "reason");
+  entry.target = expect_string(expect_member(json, "target"), "target");
+  if (const Json* versions = find_member(json, "versions")) {
+    expect_object(*versions, "versions", {"from", "before"});
+    entry.from_version = read_version(*versions, "from");
+    entry.before_version = read_version(*versions, "before");
+  }
+  for (const std::string& name : read_names(json, "opsets"))
+    entry.selection.opsets.push_back(parse_opset(name));
+  entry.selection.ops = read_names(json, "ops");
+  for (const std::string& name : read_names(json, "dtypes"))
+    entry.selection.types.push_back(parse_element_type(name));
+  entry.selection.check();
+  for (const std::string& name : read_names(json, "situations"))
+    entry.situations.push_back(&situation_named(name));
+  if (const Json* kind = find_member(json, "kind"))
+    entry.kind = kind_named(expect_string(*kind, "kind"));
+  if (const Json* rule = find_member(json, "rule"))
+    entry.rule = &rule_named(expect_string(*rule, "rule"));
+  entry.paths = read_names(json, "paths");
+  return entry;
+}
+
+std::vector<BaselineEntry> read_entries(const Json& json) {
+  // Before the keys, since a newer format may have others.
+  if (json.is_object()) {
+    const std::int64_t format = expect_integer(expect_member(json, "format"), "format");
+    if (format != kFormat) {
+      throw InputError(fmt::format("baseline format {} is unknown; this poolcheck reads format {}",
+                                   format, kFormat));
+    }
+  }
+  expect_object(json, "a baseline", {"format", "entries"});
+  std::vector<BaselineEntry> entries;
+  for (const Json& entry : expect_array(expect_member(json, "entries"), "entries")) {
+    entries.push_back(
+        at_place(fmt::format("entries[{}]", entries.size()), [&] { return read_entry(entry); }));
+  }
+  return entries;
+}
+
+}  // namespace
+
+bool BaselineEntry::covers(const Incident& incident) const {
+  if (incident.target != target || !selection.includes(incident.expectation.question()))
+    return false;
+  if ((kind && kind != incident.failure.kind) ||
+      (rule != nullptr && rule != &incident.failure.rule()))
+    return false;
+  const VersionNumbers version = version_numbers(incident.target_version);
+  if (version < from_version || (!before_version.empty() && version >= before_version))
+    return false;
+  const auto is_listed = [&](const std::string& path) {
+    return std::ranges::find(paths, path) != paths.end();
+  };
+  if (!paths.empty() && (incident.paths.empty() || !std::ranges::all_of(incident.paths, is_listed)))
+    return false;
+  return std::ranges::all_of(situations, [&](const Situation* situation) {
+    return occurs_in(*situation, incident.expectation);
+  });
+}
+
+void Baseline::add_shipped() {
+  std::istringstream text{std::string(kShipped)};
+  add(text, "the shipped baseline");
+}
+
+void Baseline::add_file(const std::filesystem::path& path) {
+  std::ifstream file = open_for_reading(path);
+  add(file, printable(path.string()));
+}
+
+void Baseline::add(std::istream& text, const std::string& source) {
+  const Json json = JsonStream(text, source).only_value();
+  std::ranges::move(at_place(source, [&] { return read_entries(json); }),
+                    std::back_inserter(entries_));
+}
+
+const BaselineEntry* Baseline::cover_of(const Incident& incident) const {
+  const auto found = std::ranges::find_if(
+      entries_, [&](const BaselineEntry& entry) { return entry.covers(incident); });
+  return found == entries_.end() ? nullptr : &*found;
+}
+
+}  // namespace poolcheck

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <istream>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "poolcheck/generators/selection.hpp"
+#include "poolcheck/generators/situations.hpp"
+#include "poolcheck/suites/failure.hpp"
+
+namespace poolcheck {
+
+/// The numbers that a version starts with: {2, 14, 1} for "2.14.1a0".
+using VersionNumbers = std::vector<int>;
+
+/// A failure in its context, as a baseline sees it.
+struct Incident {
+  const std::string& target;
+  const std::string& target_version;
+  Expectation& expectation;
+  const Failure& failure;
+  const std::vector<std::string>& paths;  ///< Empty if there was no answer.
+};
+
+/// One accepted fault. It covers the failures that meet all of its conditions.
+struct BaselineEntry {
+  std::string reason;
+  std::string target;
+  VersionNumbers from_version;
+  VersionNumbers before_version;  ///< Empty for no bound.
+  Selection selection;
+  std::optional<FailureKind> kind;
+  const Rule* rule = nullptr;
+  std::vector<const Situation*> situations;
+  std::vector<std::string> paths;  ///< If any, no other path may fail.
+
+  bool covers(const Incident& incident) const;
+};
+
+/// The findings that a team has accepted. Whatever is wrong with a file is an InputError.
+class Baseline {
+ public:
+  /// The entries for libtorch's own faults.
+  void add_shipped();
+  void add_file(const std::filesystem::path& path);
+  void add(std::istream& text, const std::string& source);
+
+  const std::vector<BaselineEntry>& entries() const { return entries_; }
+  /// The first entry that covers the incident, or null.
+  const BaselineEntry* cover_of(const Incident& incident) const;
+
+ private:
+  std::vector<BaselineEntry> entries_;
+};
+
+}  // namespace poolcheck

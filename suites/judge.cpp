@@ -1,0 +1,81 @@
+#include "poolcheck/suites/judge.hpp"
+
+#include <fmt/format.h>
+
+#include <tuple>
+#include <utility>
+
+#include "poolcheck/core/spelling.hpp"
+
+namespace poolcheck {
+namespace {
+
+/// Smaller for a failure that got further through the comparison, and then for fewer wrong
+/// elements.
+auto remoteness(const Failure& failure) {
+  return std::tuple(failure.kind == FailureKind::shape, failure.kind != FailureKind::index,
+                    failure.wrong_elements.size());
+}
+
+/// The first interpretation that the outputs fit, or else the one that they come closest to.
+Comparison best_comparison(Expectation& expectation, const Outputs& outputs) {
+  const std::vector<Interpretation>& interpretations = expectation.lowering().interpretations;
+  Comparison best = compare(expectation, 0, outputs, Readings::any);
+  for (std::size_t number = 1; best.failure && number < interpretations.size(); ++number) {
+    Comparison other = compare(expectation, number, outputs, Readings::any);
+    if (!other.failure || remoteness(*other.failure) < remoteness(*best.failure))
+      best = std::move(other);
+  }
+  if (best.failure) {
+    for (const Reading& reading : interpretations[best.failure->interpretation].departures) {
+      best.failure->message += fmt::format(", taking {} as '{}'", reading.rule->id, reading.text());
+    }
+  }
+  return best;
+}
+
+Judgement strictly(Failure failure, const Reading& departure) {
+  failure.rules.push_back(departure.rule);
+  failure.message += fmt::format("; that is the reading '{}', and --strict accepts only '{}'",
+                                 departure.text(), departure.rule->readings.front());
+  return {.failure = std::move(failure)};
+}
+
+Judgement judge_outputs(Expectation& expectation, const Outputs& outputs, Readings readings) {
+  Comparison best = best_comparison(expectation, outputs);
+  if (best.failure) return {.failure = std::move(best.failure)};
+  if (readings == Readings::any || best.departures.empty())
+    return {.departures = std::move(best.departures)};
+  return strictly(compare(expectation, 0, outputs, readings).failure.value(),
+                  best.departures.front());
+}
+
+Judgement judge_refusal(Expectation& expectation, const Invalid& refusal, Readings readings) {
+  Failure failure{FailureKind::refusal,
+                  {&expectation.lowering().family->rule("valid-case")},
+                  "refused a valid case: " + in_quotes(refusal.why)};
+  const std::optional<Reading> allowed = expectation.refusal();
+  if (!allowed) return {.failure = std::move(failure)};
+  return readings == Readings::any ? Judgement{.departures = {*allowed}}
+                                   : strictly(std::move(failure), *allowed);
+}
+
+}  // namespace
+
+Judgement judge(Expectation& expectation, const Answer& answer, Readings readings) {
+  if (std::holds_alternative<Unsupported>(answer)) return {.supported = false};
+  const auto* refusal = std::get_if<Invalid>(&answer);
+  if (const auto& violation = expectation.lowering().violation) {
+    Judgement judgement{.accepted_invalid = refusal == nullptr};
+    if (judgement.accepted_invalid && readings == Readings::principal_only) {
+      judgement.failure = {FailureKind::accepted_invalid,
+                           {violation->rule},
+                           "answered an invalid case: " + violation->why};
+    }
+    return judgement;
+  }
+  return refusal != nullptr ? judge_refusal(expectation, *refusal, readings)
+                            : judge_outputs(expectation, std::get<Outputs>(answer), readings);
+}
+
+}  // namespace poolcheck
