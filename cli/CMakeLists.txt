@@ -7,3 +7,9 @@ add_executable(poolcheck main.cpp)
 target_link_libraries(poolcheck PRIVATE poolcheck::cli)
 poolcheck_compile_options(poolcheck)
 add_dependencies(poolcheck poolcheck_libtorch)
+
+poolcheck_tests(cli SOURCES tests/program_test.cpp LIBRARIES poolcheck::core NEEDS poolcheck)
+if(TARGET cli_tests)
+  target_compile_definitions(cli_tests PRIVATE POOLCHECK_PROGRAM="$<TARGET_FILE:poolcheck>"
+                             POOLCHECK_EXAMPLES="${PROJECT_SOURCE_DIR}/examples/cases.jsonl")
+endif()

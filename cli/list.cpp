@@ -63,11 +63,16 @@ void list_situations() {
     std::cout << fmt::format("{:<18} {}\n", situation.name, situation.description);
 }
 
+void list_causes() {
+  std::cerr << "No causes are catalogued. A finding names the rule that it breaks.\n";
+}
+
 ExitStatus run(const Arguments& arguments) {
-  constexpr std::array<std::pair<std::string_view, void (*)()>, 4> kTopics{
+  constexpr std::array<std::pair<std::string_view, void (*)()>, 5> kTopics{
       {{"opsets", list_opsets},
        {"rules", list_rules},
        {"targets", list_targets},
+       {"causes", list_causes},
        {"situations", list_situations}}};
   std::vector<std::string> known;
   for (const auto& [topic, list] : kTopics) {
@@ -83,14 +88,15 @@ ExitStatus run(const Arguments& arguments) {
 
 Command list_command() {
   return {.name = "list",
-          .operands = "opsets|rules|targets|situations",
+          .operands = "opsets|rules|targets|causes|situations",
           .least_operands = 1,
           .most_operands = 1,
-          .summary = "Show the known opsets, rules, targets or situations.",
+          .summary = "Show the known opsets, rules, targets, causes or situations.",
           .details =
               "  opsets      each operator version, with its element types and attributes\n"
               "  rules       each rule, with its standing, readings and source\n"
               "  targets     what --target can name, and which are installed\n"
+              "  causes      the named wrong behaviours that a finding can cite\n"
               "  situations  the conditions that a baseline entry can set\n",
           .run = run};
 }

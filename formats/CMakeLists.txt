@@ -21,3 +21,6 @@ poolcheck_library(
   tensor_json.cpp)
 target_link_libraries(poolcheck_formats PUBLIC poolcheck::core nlohmann_json::nlohmann_json
                       PRIVATE fmt::fmt poolcheck_onnx_proto)
+
+poolcheck_tests(formats SOURCES tests/case_files_test.cpp tests/onnx_backend_test.cpp
+                LIBRARIES poolcheck_onnx_proto)

@@ -20,3 +20,5 @@ poolcheck_library(
   value_edits.cpp
   values.cpp)
 target_link_libraries(poolcheck_generators PUBLIC poolcheck::reference rapidcheck PRIVATE poolcheck::formats)
+
+poolcheck_tests(generators SOURCES tests/generators_test.cpp LIBRARIES poolcheck::formats)

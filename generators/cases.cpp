@@ -31,7 +31,7 @@ rc::Gen<Case> cases(const Subject& subject, bool is_valid) {
   return [=](const rc::Random& random, int /*size*/) {
     Draw draw(random);
     Case question = draw_valid(draw, subject);
-    if (!is_valid) question = draw_invalid(draw, question);
+    if (!is_valid) question = draw_invalid(draw, question, subject.foreign_types);
     return rc::shrinkable::shrinkRecur(std::move(question), &simpler_cases);
   };
 }

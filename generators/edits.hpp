@@ -17,4 +17,7 @@ std::vector<Edit> structure_edits(const Case& question);
 
 std::vector<Edit> value_edits(const Case& question);
 
+/// To the same windows over an input that has grown to cover all padding and overhang.
+std::vector<Edit> unpadding_edits(const Case& question);
+
 }  // namespace poolcheck

@@ -51,11 +51,6 @@ void add_foreign_attribute(Draw& draw, Case& question) {
     question.attributes[name] = value;
 }
 
-void change_type(Draw& draw, Case& question) {
-  const ElementType type = *any_of(draw, kElementTypes);
-  question.input = draw_tensor(draw, type, question.input.shape());
-}
-
 /// Every operator needs a channel axis and a spatial one.
 void flatten_input(Draw& draw, Case& question) {
   question.input = draw_tensor(draw, question.input.type(), {question.input.shape().back()});
@@ -77,14 +72,19 @@ void ask_for_indices(Draw& /*draw*/, Case& question) { question.indices = true; 
 
 }  // namespace
 
-Case draw_invalid(Draw& draw, const Case& valid) {
+Case draw_invalid(Draw& draw, const Case& valid, const std::vector<ElementType>& foreign_types) {
+  if (!foreign_types.empty() && draw.percent(12)) {
+    Case changed = valid;
+    const ElementType type = *any_of(draw, foreign_types);
+    changed.input = draw_tensor(draw, type, valid.input.shape());
+    return changed;
+  }
   using Mistake = void (*)(Draw&, Case&);
   // Whether a change is a mistake depends on the operator, so the reference is asked.
   for (int attempt = 0;; ++attempt) {
     const auto mistake = attempt == kTries ? flatten_input
                                            : draw.weighted<Mistake>({{12, spoil_attribute},
                                                                      {4, add_foreign_attribute},
-                                                                     {2, change_type},
                                                                      {4, change_shape},
                                                                      {1, ask_for_indices}});
     Case changed = valid;

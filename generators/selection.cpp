@@ -57,11 +57,14 @@ std::vector<Subject> Selection::subjects() const {
   std::vector<Subject> found;
   for (const Family& family : families()) {
     for (const OperatorVersion& version : family.operators) {
-      std::vector<ElementType> usable = version.types;
-      std::erase_if(usable, [&](ElementType type) { return !allows(types, type); });
+      std::vector<ElementType> usable;
+      std::vector<ElementType> foreign;
+      for (const ElementType type : kElementTypes) {
+        if (allows(types, type)) (version.takes(type) ? usable : foreign).push_back(type);
+      }
       if (usable.empty() || !allows(ops, version.op)) continue;
       for (const int number : versions_for(opsets, family, version)) {
-        found.push_back({{family.name, number}, &version, usable});
+        found.push_back({{family.name, number}, &version, usable, foreign});
       }
     }
   }

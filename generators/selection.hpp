@@ -13,6 +13,8 @@ struct Subject {
   Opset opset;
   const OperatorVersion* version = nullptr;
   std::vector<ElementType> types;
+  /// Selected types that the operator lacks, for invalid cases.
+  std::vector<ElementType> foreign_types;
 };
 
 /// What a run is about. An empty list means everything, and an opset without a version all of them.

@@ -44,8 +44,8 @@ auto structure_key(const Case& question) {
     attributes += 1;
     for (const Scalar& item : attribute.items) attributes += weight(item);
   }
-  return std::tuple(question.input.size(), question.input.rank(), sizes, attributes,
-                    question.indices, question.input.type() != ElementType::f32);
+  return std::tuple(question.input.size() == 0, question.input.size(), question.input.rank(), sizes,
+                    attributes, question.indices, question.input.type() != ElementType::f32);
 }
 
 double values_key(const Tensor& tensor) {
@@ -120,6 +120,17 @@ Case minimise(Case question, std::int64_t budget,
   while (run_pass(structure_edits) || run_pass(value_edits)) {
   }
   return question;
+}
+
+std::vector<Case> unpadded_cases(const Case& question) {
+  const Lowering lowering = lower(question);
+  std::vector<Case> cases;
+  for (const Edit& edit : unpadding_edits(question)) {
+    Case changed = question;
+    edit(changed);
+    if (keeps_standing(lowering, lower(changed))) cases.push_back(std::move(changed));
+  }
+  return cases;
 }
 
 }  // namespace poolcheck

@@ -4,13 +4,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 #include "poolcheck/core/case.hpp"
 
 namespace poolcheck {
 
-/// The order that shrinking descends, so it always ends: fewer elements first, then lower rank,
-/// plainer attributes, no indices, f32, and plainer values.
+/// The order that shrinking descends, so it always ends: fewer elements first, but some rather than
+/// none, then lower rank, plainer attributes, no indices, f32, and plainer values.
 bool is_simpler(const Case& left, const Case& right);
 
 /// Cases simpler than `question`, of the same opset and operator, and valid exactly if it is.
@@ -19,5 +20,8 @@ rc::Seq<Case> simpler_cases(const Case& question);
 /// The simplest case found that `still_fails` accepts, in at most `budget` calls to it.
 Case minimise(Case question, std::int64_t budget,
               const std::function<bool(const Case&)>& still_fails);
+
+/// Larger cases with the windows of `question` and no padding, to tell whether padding matters.
+std::vector<Case> unpadded_cases(const Case& question);
 
 }  // namespace poolcheck

@@ -54,6 +54,7 @@ bool has_many_channels(const Plan& plan) { return plan.channels > 16; }
 bool has_wide_rows(const Plan& plan) { return plan.axes.back().output > 16; }
 bool has_large_planes(const Plan& plan) { return volume<&Axis::input>(plan) > 127; }
 bool has_large_windows(const Plan& plan) { return volume<&Axis::kernel>(plan) > 255; }
+bool has_one_window(const Plan& plan) { return volume<&Axis::output>(plan) == 1; }
 bool negates_sum(const Plan& plan) {
   return plan.divisor.count == Divisor::Count::fixed && plan.divisor.value == -1;
 }
@@ -102,6 +103,7 @@ const std::vector<Situation>& situations() {
       {"oversized-window", "a window is longer than the padded input", on_some_axis<is_oversized>},
       {"skipped-input", "the stride is longer than the window", on_some_axis<skips_input>},
       {"upsampling", "an adaptive output is longer than its input", on_some_axis<upsamples>},
+      {"one-window", "each plane has a single window", in_plan<has_one_window>},
       {"empty-output", "the output has no element", in_plan<is_empty>},
       {"indices", "indices are asked for", in_plan<has_indices>},
       {"unbatched", "the input has no batch axis", in_plan<is_unbatched>},

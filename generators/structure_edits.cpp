@@ -4,10 +4,14 @@
 
 #include "poolcheck/generators/edits.hpp"
 #include "poolcheck/generators/families/families.hpp"
+#include "poolcheck/reference/geometry.hpp"
 #include "poolcheck/reference/opsets.hpp"
 
 namespace poolcheck {
 namespace {
+
+/// The most elements that an edit may give an input that it enlarges.
+constexpr std::int64_t kLargestGrowth = 1 << 16;
 
 /// Keeps `length` positions of one dimension, from `first` on.
 Edit crop(std::int64_t dimension, std::int64_t first, std::int64_t length) {
@@ -34,6 +38,10 @@ Edit refill(Number sign) {
       input.set(index, base + (sign * static_cast<Number>((index % 100) + 1)));
     }
   };
+}
+
+Edit resize(const Shape& shape) {
+  return [=](Case& question) { question.input = Tensor(question.input.type(), shape); };
 }
 
 Edit both(Edit first, Edit second) {
@@ -110,6 +118,12 @@ Edit reset_axis(std::size_t from_last, std::size_t axes) {
   };
 }
 
+Edit set_pads(const Plan& plan) {
+  return [=](Case& question) {
+    speller_of(question.opset.family).set_pads(question.attributes, plan);
+  };
+}
+
 void add_axis_edits(std::vector<Edit>& edits, const Case& question, const Plan& plan) {
   const std::int64_t last = question.input.rank() - (plan.layout == Layout::planar ? 1 : 2);
   for (std::size_t from_last = 0; from_last < plan.axes.size(); ++from_last) {
@@ -119,12 +133,16 @@ void add_axis_edits(std::vector<Edit>& edits, const Case& question, const Plan& 
       edits.push_back(both(crop(dimension, position, 1), reset_axis(from_last, plan.axes.size())));
     }
   }
-  if (const auto spell_out_pads = speller_of(question.opset.family).spell_out_pads) {
-    edits.emplace_back([=](Case& changed) { spell_out_pads(changed.attributes, plan); });
-  }
+  edits.push_back(set_pads(plan));
 }
 
 void add_shape_edits(std::vector<Edit>& edits, const Shape& shape) {
+  if (std::ranges::count(shape, 0) > 0) {
+    Shape filled = shape;
+    std::ranges::replace(filled, 0, 1);
+    if (element_count(filled).value_or(INT64_MAX) <= kLargestGrowth)
+      add_with_refills(edits, resize(filled));
+  }
   for (std::int64_t dimension = 0; dimension < std::ssize(shape); ++dimension) {
     const std::int64_t size = shape[dimension];
     if (size == 1) edits.push_back(remove_dimension(dimension));
@@ -188,6 +206,22 @@ std::vector<Edit> structure_edits(const Case& question) {
     changed.input = Tensor(ElementType::f32, changed.input.shape(), changed.input.values());
   });
   add_paired_edits(edits, question);
+  return edits;
+}
+
+std::vector<Edit> unpadding_edits(const Case& question) {
+  const Lowering lowering = lower(question);
+  if (lowering.violation || !(has_padding(lowering.plan()) || has_overhang(lowering.plan())))
+    return {};
+  Plan plan = lowering.plan();
+  for (Axis& axis : plan.axes) {
+    axis.input = ((std::max<std::int64_t>(axis.output, 1) - 1) * axis.stride) + extent(axis);
+    axis.pad_begin = axis.pad_end = 0;
+  }
+  std::vector<Edit> edits;
+  const Shape shape = input_shape(plan);
+  if (element_count(shape).value_or(INT64_MAX) <= kLargestGrowth)
+    add_with_refills(edits, both(set_pads(plan), resize(shape)));
   return edits;
 }
 

@@ -15,3 +15,5 @@ poolcheck_library(
   opsets.cpp
   windows.cpp)
 target_link_libraries(poolcheck_reference PUBLIC poolcheck::core PRIVATE fmt::fmt)
+
+poolcheck_tests(reference SOURCES tests/bounds_test.cpp tests/opsets_test.cpp LIBRARIES poolcheck::formats)

@@ -111,6 +111,12 @@ class Evaluator {
     for (const Tap& tap : window.taps)
       sum.add(powers_[tap.offset].exact, powers_[tap.offset].error);
     ValueSet values = bounds_.norm(sum, divisor);
+    // A fractional power of -inf is finite or +inf through pow, but NaN through sqrt or log.
+    const auto is_minus_infinity = [&](const Tap& tap) {
+      return values_[tap.offset] == -kInfinity;
+    };
+    if (plan_.p != std::trunc(plan_.p) && std::ranges::any_of(window.taps, is_minus_infinity))
+      values.nan = true;
     if (std::isnormal(sum.value()))
       return rounded(root(sum.value(), plan_.p) / divisor, values, sum);
 

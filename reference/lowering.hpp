@@ -51,7 +51,7 @@ struct Lowering {
   RuleChain index_rules;
   /// Rules beyond the general one that decide which taps a window has, or what is done to them.
   RuleChain value_rules;
-  /// Decides the divisor of a window with overhang, where it is not the rule for padding.
+  /// Decides the value of a window with overhang, where the rule for padding does not.
   const Rule* overhang_rule = nullptr;
 
   /// The principal plan.

@@ -69,6 +69,8 @@ std::string replay_command(const RunInfo& run, const Finding& finding) {
                                   finding.target == kStoredAnswers ? "reference" : finding.target};
   replay.insert(replay.end(), run.judging_options.begin(), run.judging_options.end());
   if (finding.accepted()) replay.emplace_back("--no-baseline");
+  // Elsewhere than the default, which may hold the report that is being read.
+  replay.insert(replay.end(), {"--out", "poolcheck-out/finding"});
   return print_case_command(finding) + " | " + shell_command(replay);
 }
 

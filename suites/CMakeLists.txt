@@ -17,3 +17,8 @@ target_link_libraries(
   PUBLIC poolcheck::formats poolcheck::generators poolcheck::reference poolcheck::targets
   PRIVATE fmt::fmt Threads::Threads)
 poolcheck_embed(poolcheck_suites baselines/libtorch.json)
+
+poolcheck_tests(
+  suites
+  SOURCES tests/baseline_test.cpp tests/gate_test.cpp tests/judge_test.cpp tests/properties_test.cpp
+  NEEDS poolcheck_libtorch)

@@ -101,7 +101,20 @@ void confirm_and_shrink(FailureGroup& group, Target& target, const Policy& polic
   example.name.clear();
   example.expected.reset();
   group.flaky = !still_fails(example);
-  if (!group.flaky) example = minimise(example, probe_budget(example), still_fails);
+  if (group.flaky) return;
+  example = minimise(example, probe_budget(example), still_fails);
+
+  // Padding can stay in a small case only because it stands in for input, as when a fault needs a
+  // wide output. If a more general rule breaks without it, that is the rule to name.
+  const Verdict padded = group.verdict;
+  for (const Case& unpadded : unpadded_cases(example)) {
+    if (still_fails(unpadded) &&
+        &group.verdict.judgement.failure->rule() != &padded.judgement.failure->rule()) {
+      example = minimise(unpadded, probe_budget(unpadded), still_fails);
+      return;
+    }
+    group.verdict = padded;
+  }
 }
 
 std::vector<Finding> to_findings(std::vector<FailureGroup> groups, const Policy& policy) {

@@ -10,3 +10,5 @@ poolcheck_library(
   worker.cpp)
 target_link_libraries(poolcheck_targets PUBLIC poolcheck::core poolcheck::optimized
                       PRIVATE poolcheck::reference fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+
+poolcheck_tests(targets SOURCES tests/targets_test.cpp LIBRARIES poolcheck::formats)

@@ -27,7 +27,8 @@ auto uninterrupted(Call call) {
 bool becomes_readable(int socket, Clock::time_point start, Seconds timeout) {
   constexpr double kLongestWait = 3600;
   while (true) {
-    const double left = std::clamp((timeout - (Clock::now() - start)).count(), 0.0, kLongestWait);
+    const Seconds waited = Clock::now() - start;
+    const double left = std::clamp((timeout - waited).count(), 0.0, kLongestWait);
     pollfd request{socket, POLLIN, 0};
     if (::poll(&request, 1, static_cast<int>(std::ceil(left * 1000))) > 0) return true;
     if (left == 0) return false;

@@ -43,8 +43,8 @@ struct Speller {
   std::string_view family;
   /// Draws the attributes of a valid case, and returns the shape of its input.
   Shape (*draw_attributes)(Draft&);
-  /// Replaces automatic padding by the pads of `plan`. Null where there is no automatic padding.
-  void (*spell_out_pads)(Attributes&, const Plan& plan);
+  /// Replaces the padding, automatic or not, by the pads of `plan`.
+  void (*set_pads)(Attributes&, const Plan& plan);
 };
 
 // Each is defined in the file of its name, and registered in families.cpp.

@@ -38,7 +38,7 @@ Shape draw_attributes(Draft& draft) {
   return shape;
 }
 
-void spell_out_pads(Attributes& attributes, const Plan& plan) {
+void set_pads(Attributes& attributes, const Plan& plan) {
   attributes.erase("round_mode");
   attributes["pad_mode"] = Attribute::scalar(std::string("PAD"));
   attributes["pad"] = Attribute::list(pads_of(plan.axes));
@@ -46,6 +46,6 @@ void spell_out_pads(Attributes& attributes, const Plan& plan) {
 
 }  // namespace
 
-Speller mindspore_speller() { return {"mindspore", draw_attributes, spell_out_pads}; }
+Speller mindspore_speller() { return {"mindspore", draw_attributes, set_pads}; }
 
 }  // namespace poolcheck

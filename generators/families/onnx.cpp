@@ -1,5 +1,6 @@
 #include "poolcheck/generators/families/families.hpp"
 #include "poolcheck/generators/geometry.hpp"
+#include "poolcheck/reference/geometry.hpp"
 
 namespace poolcheck {
 namespace {
@@ -63,14 +64,15 @@ Shape draw_attributes(Draft& draft) {
   return geometry.shape();
 }
 
-void spell_out_pads(Attributes& attributes, const Plan& plan) {
-  if (attributes.erase("auto_pad") == 0) return;
-  attributes.erase("ceil_mode");
+void set_pads(Attributes& attributes, const Plan& plan) {
+  if (!attributes.contains("kernel_shape")) return;
+  attributes.erase("auto_pad");
+  if (!has_overhang(plan)) attributes.erase("ceil_mode");
   attributes["pads"] = Attribute::list(pads_of(plan.axes));
 }
 
 }  // namespace
 
-Speller onnx_speller() { return {"onnx", draw_attributes, spell_out_pads}; }
+Speller onnx_speller() { return {"onnx", draw_attributes, set_pads}; }
 
 }  // namespace poolcheck

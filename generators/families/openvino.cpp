@@ -1,5 +1,6 @@
 #include "poolcheck/generators/families/families.hpp"
 #include "poolcheck/generators/geometry.hpp"
+#include "poolcheck/reference/geometry.hpp"
 
 namespace poolcheck {
 namespace {
@@ -49,8 +50,10 @@ Shape draw_attributes(Draft& draft) {
   return geometry.shape();
 }
 
-void spell_out_pads(Attributes& attributes, const Plan& plan) {
-  if (attributes.erase("auto_pad") == 0) return;
+void set_pads(Attributes& attributes, const Plan& plan) {
+  if (!attributes.contains("kernel")) return;
+  attributes.erase("auto_pad");
+  if (!has_overhang(plan)) attributes.erase("rounding_type");
   const Geometry geometry{.axes = plan.axes};
   attributes["pads_begin"] = Attribute::list(geometry.each(&Axis::pad_begin));
   attributes["pads_end"] = Attribute::list(geometry.each(&Axis::pad_end));
@@ -58,6 +61,6 @@ void spell_out_pads(Attributes& attributes, const Plan& plan) {
 
 }  // namespace
 
-Speller openvino_speller() { return {"openvino", draw_attributes, spell_out_pads}; }
+Speller openvino_speller() { return {"openvino", draw_attributes, set_pads}; }
 
 }  // namespace poolcheck

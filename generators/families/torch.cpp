@@ -69,8 +69,13 @@ Shape draw_attributes(Draft& draft) {
   return shape;
 }
 
+void set_pads(Attributes& attributes, const Plan& plan) {
+  if (!attributes.contains("padding")) return;
+  attributes["padding"] = Attribute::list(Geometry{.axes = plan.axes}.each(&Axis::pad_begin));
+}
+
 }  // namespace
 
-Speller torch_speller() { return {"torch", draw_attributes, nullptr}; }
+Speller torch_speller() { return {"torch", draw_attributes, set_pads}; }
 
 }  // namespace poolcheck

@@ -11,8 +11,10 @@ Shape draw_attributes(Draft& draft) {
   return draw_global(draw, draw.weighted<std::int64_t>({{3, 1}, {4, 2}, {2, 3}, {1, 4}})).shape();
 }
 
+void has_no_pads(Attributes& /*attributes*/, const Plan& /*plan*/) {}
+
 }  // namespace
 
-Speller tract_speller() { return {"tract", draw_attributes, nullptr}; }
+Speller tract_speller() { return {"tract", draw_attributes, has_no_pads}; }
 
 }  // namespace poolcheck

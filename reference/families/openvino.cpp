@@ -38,11 +38,10 @@ std::vector<Rule> rules() {
   const std::string runtime = "OpenVINO 2026.4, CPU plugin";
   std::vector<Rule> own{
       {"rank", stated, "The input is N, C and one to three spatial axes.", text},
-      {"empty-input", settled, "N and C are at least 1, and so is each axis of an adaptive pool.",
-       runtime},
+      {"empty-input", settled, "N and C are at least 1.", runtime},
       {"empty-axis",
        open,
-       "A padded spatial axis, or an adaptive output size, can be 0.",
+       "A spatial axis of the input, or an adaptive output size, can be 0.",
        text + ": silent",
        "all",
        {"the usual rules apply", "the case is refused"}},
@@ -114,13 +113,12 @@ void read_indices(Lowerer& lowerer, Plan& plan, std::int64_t first_dimension) {
 }
 
 void lower_adaptive(Lowerer& lowerer, Plan plan) {
-  if (lowerer.question().input.size() == 0)
-    throw RuleBroken("empty-input", "the input has an axis of size 0");
   lowerer.require("output_shape");
   const auto sizes = lowerer.list("output_shape", plan.axes.size(), 0);
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     plan.axes[i].output = sizes[i];
-    plan.axes[i].adaptive = true;
+    // Along an empty axis, plain windows are as empty as adaptive ones.
+    plan.axes[i].adaptive = plan.axes[i].input > 0;
     if (sizes[i] == 0) lowerer.allow_refusal("empty-axis");
   }
   read_indices(lowerer, plan, 2);
@@ -224,6 +222,7 @@ void lower(Lowerer& lowerer) {
   Plan plan = lowerer.start_plan();
   if (plan.batch == 0 || plan.channels == 0)
     throw RuleBroken("empty-input", "N and C must be at least 1");
+  if (lowerer.question().input.size() == 0) lowerer.allow_refusal("empty-axis");
   const bool is_average = lowerer.version().op.ends_with("AvgPool");
   if (is_average) {
     plan.reduction = Reduction::average;
@@ -233,7 +232,6 @@ void lower(Lowerer& lowerer) {
 
   read_windows(lowerer, plan);
   count_windows(lowerer, plan);
-  if (lowerer.question().input.size() == 0) lowerer.allow_refusal("empty-axis");
   if (lowerer.find("pads_begin") == nullptr || lowerer.find("pads_end") == nullptr) {
     lowerer.allow_refusal("mandatory-attributes");
   }

@@ -68,9 +68,8 @@ std::vector<Rule> rules() {
       {"output-size", stated,
        "An axis has floor((input + 2 * padding - extent) / stride) + 1 windows, at least 1, where "
        "extent is "
-       "(kernel - 1) * dilation + 1.",
+       "(kernel - 1) * dilation + 1. The stride defaults to the kernel.",
        text},
-      {"default-stride", stated, "Without a stride, windows lie a kernel apart.", text},
       {"dilation", stated, "The taps of a window lie a dilation apart.", text},
       {"ceil-mode", stated, "With ceil_mode, the number of windows is rounded up.",
        text + ", apart from a misprint in MaxPool1d"},
@@ -93,6 +92,9 @@ std::vector<Rule> rules() {
        "An Lp pool gives (sum of x^p)^(1/p) over the input elements of its window, with no "
        "absolute value "
        "and no divisor. The root of a negative sum is NaN, unless p is 1 or -1.",
+       text},
+      {"lp-overhang", stated,
+       "An Lp window that ceil_mode has cut short sums the elements it has, and is not scaled up.",
        text},
       {"lp-infinity",
        open,
@@ -175,7 +177,6 @@ void read_windows(Lowerer& lowerer, Plan& plan) {
   }
   if (ceil_mode) lowerer.shape_follows("ceil-mode");
   if (drops_window) lowerer.shape_follows("late-window");
-  if (!has_stride) lowerer.shape_follows("default-stride");
 }
 
 void read_divisor(Lowerer& lowerer, Plan& plan) {
@@ -209,6 +210,7 @@ void lower_lp(Lowerer& lowerer, Plan plan) {
   plan.reduction = Reduction::lp;
   plan.p = p;
   plan.absolute = false;
+  lowerer.overhang_follows("lp-overhang");
   lowerer.set_principal(std::move(plan));
 }
 

@@ -4,9 +4,8 @@
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
-#include <sstream>
 
-#include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/tests/support.hpp"
 #include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/reports/commands.hpp"
 #include "poolcheck/reports/html.hpp"
@@ -22,18 +21,7 @@ namespace fs = std::filesystem;
 
 class InFolder : public testing::Test {
  protected:
-  void SetUp() override {
-    std::string pattern = testing::TempDir() + "poolcheck-XXXXXX";
-    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-    dir = pattern;
-  }
-  void TearDown() override { fs::remove_all(dir); }
-
-  std::string read(const char* file) const {
-    std::ostringstream text;
-    text << std::ifstream(dir / file).rdbuf();
-    return text.str();
-  }
+  std::string read(const char* file) const { return folder.read(file); }
   std::ptrdiff_t entries() const { return std::distance(fs::directory_iterator(dir), {}); }
 
   /// Runs `command` in sh, where `poolcheck` only records its arguments and its input.
@@ -45,21 +33,12 @@ class InFolder : public testing::Test {
     return std::system(call.c_str());  // NOLINT(bugprone-command-processor): sh is the judge.
   }
 
-  fs::path dir;
+  ScratchFolder folder;
+  fs::path dir = folder.path();
 };
 
 using Commands = InFolder;
 using ReportFiles = InFolder;
-
-template <class Action>
-std::string error_of(const Action& action) {
-  try {
-    action();
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "no error";
-}
 
 TEST_F(Commands, TheShellGetsEveryWordBackUnchanged) {
   const std::string command =
@@ -75,13 +54,16 @@ TEST_F(Commands, ReplayPipesTheCaseInAndJudgesTheSameWay) {
   finding.target = "exec:./my kernel";
   finding.shrunk.name = "it's \\n 100% $HOME \x7f\xc2\x9b\n";
   ASSERT_EQ(run(reports::replay_command(result.run, finding)), 0);
-  EXPECT_EQ(read("words"), "replay\n-\n--target\nexec:./my kernel\n--strict\n");
+  EXPECT_EQ(read("words"),
+            "replay\n-\n--target\nexec:./my kernel\n--strict\n--out\npoolcheck-out/finding\n");
   EXPECT_TRUE(parse_case(read("input")) == finding.shrunk);
 
   finding.target = kStoredAnswers;
   finding.accepted_count = finding.count;
   ASSERT_EQ(run(reports::replay_command(result.run, finding)), 0);
-  EXPECT_EQ(read("words"), "replay\n-\n--target\nreference\n--strict\n--no-baseline\n");
+  EXPECT_EQ(
+      read("words"),
+      "replay\n-\n--target\nreference\n--strict\n--no-baseline\n--out\npoolcheck-out/finding\n");
 }
 
 TEST_F(Commands, ReplayTakesALongCaseFromTheResults) {
@@ -104,10 +86,10 @@ TEST_F(ReportFiles, PreparingCreatesAnEmptyFolder) {
 
 TEST_F(ReportFiles, PreparingNamesWhatIsInTheWay) {
   std::ofstream(dir / "file") << "mine";
-  EXPECT_EQ(error_of([&] { prepare_report_dir(dir / "file" / "out"); }),
+  EXPECT_EQ(input_error_of([&] { prepare_report_dir(dir / "file" / "out"); }),
             "cannot create the folder '" + dir.string() + "/file/out': Not a directory");
   fs::create_directory(dir / "junit.xml");
-  EXPECT_EQ(error_of([&] { prepare_report_dir(dir); }),
+  EXPECT_EQ(input_error_of([&] { prepare_report_dir(dir); }),
             "cannot write '" + dir.string() + "/junit.xml': Is a directory");
 }
 
@@ -131,7 +113,7 @@ TEST_F(ReportFiles, RunningOutOfRoomKeepsAllTheOldReports) {
   const rlimit tight{results_json(failing_result()).size(), original.rlim_max};
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
   ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &tight), 0);
-  const std::string error = error_of([&] { write_reports(failing_result(), dir); });
+  const std::string error = input_error_of([&] { write_reports(failing_result(), dir); });
   setrlimit(RLIMIT_FSIZE, &original);
   std::signal(SIGXFSZ, handler);
 

@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Project-local conda environments, for ./run and .ci/run.
+
+say() { echo "poolcheck: $*" >&2; }
+
+fail() {
+  say "$@"
+  exit 2
+}
+
+conda_program() { command -v micromamba || command -v mamba || command -v conda; }
+
+# An environment holds its own path, so one that has moved is out of date too.
+stamp_of() { echo "$1 $(cksum <"$2")"; }
+
+# is_current FOLDER SPECIFICATION
+is_current() { [[ $(cat "$1/poolcheck-stamp" 2>/dev/null) == "$(stamp_of "$1" "$2")" ]]; }
+
+# ensure_environment FOLDER SPECIFICATION
+ensure_environment() {
+  is_current "$1" "$2" && return
+  local program
+  program=$(conda_program) || fail "creating $1 needs micromamba, mamba or conda on PATH"
+  [[ ! -e $1 || -d $1/conda-meta ]] || fail "$1 is in the way, and is not a conda environment"
+  say "creating $1 from $2 with $program"
+  rm -rf -- "$1"
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$program" env create --quiet --prefix "$1" --file "$2" ||
+    fail "$program could not create $1"
+  stamp_of "$1" "$2" >"$1/poolcheck-stamp"
+}

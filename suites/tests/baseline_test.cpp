@@ -1,0 +1,92 @@
+#include "poolcheck/suites/baseline.hpp"
+
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+#include "poolcheck/core/tests/support.hpp"
+#include "poolcheck/suites/tests/wrong_kernels.hpp"
+
+namespace poolcheck {
+namespace {
+
+Baseline parse(const std::string& text) {
+  std::istringstream stream(text);
+  Baseline baseline;
+  baseline.add(stream, "known.json");
+  return baseline;
+}
+
+Baseline with_entry(const std::string& conditions) {
+  return parse(R"({"format": 1, "entries": [{"reason": "known", "target": )" + conditions + "}]}");
+}
+
+Result gate_with(const std::string& conditions,
+                 const Behaviour& behaviour = kernel_with(count_overhang)) {
+  return gate(behaviour, onnx_22("AveragePool"), 400,
+              {.policy = {.baseline = with_entry(conditions)}});
+}
+
+TEST(Baseline, AcceptsAFailureThatMeetsEveryCondition) {
+  const Result result =
+      gate_with(R"("fake", "versions": {"from": "1.2.0", "before": "1.10"}, "opsets": ["onnx"],
+    "ops": ["AveragePool"], "dtypes": ["f64", "f32", "f16", "bf16"], "situations": ["overhang"], "kind": "value",
+    "rule": "onnx/overhang-divisor", "paths": ["only"])");
+  EXPECT_TRUE(result.passed());
+  EXPECT_GT(result.total().accepted, 0);
+  ASSERT_EQ(result.findings.size(), 1U);
+  EXPECT_TRUE(result.findings[0].accepted());
+  EXPECT_EQ(result.findings[0].reasons, std::vector<std::string>{"known"});
+}
+
+TEST(Baseline, AcceptsNothingThatMissesOneCondition) {
+  for (const char* conditions :
+       {R"("other")", R"("fake", "versions": {"from": "1.3"})",
+        R"("fake", "versions": {"before": "1.2"})", R"("fake", "opsets": ["onnx:19"])",
+        R"("fake", "ops": ["MaxPool"])", R"("fake", "dtypes": ["u8"])",
+        R"("fake", "situations": ["overhang", "indices"])", R"("fake", "kind": "shape")",
+        R"("fake", "rule": "onnx/divisor")", R"("fake", "paths": ["another"])"}) {
+    const Tally tally = gate_with(conditions).total();
+    EXPECT_EQ(tally.accepted, 0) << conditions;
+    EXPECT_GT(tally.failed, 0) << conditions;
+  }
+}
+
+TEST(Baseline, ShowsAnUncoveredCaseOfAPartlyCoveredFinding) {
+  const Result result = gate_with(R"("fake", "dtypes": ["f32"])");
+  EXPECT_FALSE(result.passed());
+  ASSERT_EQ(result.findings.size(), 1U);
+  EXPECT_EQ(result.findings[0].accepted_count, result.total().accepted);
+  EXPECT_FALSE(result.findings[0].accepted());
+  EXPECT_NE(result.findings[0].shrunk.input.type(), ElementType::f32);
+}
+
+TEST(Baseline, ErrorsNameThePlaceAndTheNearestSpelling) {
+  const auto error = [](const std::string& conditions) {
+    return input_error_of([&] { with_entry(R"("t", )" + conditions); });
+  };
+  EXPECT_TRUE(contains(error(R"("op": ["MaxPool"])"),
+                       "known.json: entries[0]: unknown key 'op'; did you mean 'ops'?"));
+  EXPECT_TRUE(contains(error(R"("ops": ["Maxpool"])"), "did you mean 'MaxPool'?"));
+  EXPECT_TRUE(contains(error(R"("ops": [])"), "ops is empty"));
+  EXPECT_TRUE(contains(error(R"("situations": ["overhng"])"), "did you mean 'overhang'?"));
+  EXPECT_TRUE(contains(error(R"("rule": "onnx/late-windw")"), "did you mean 'onnx/late-window'?"));
+  EXPECT_TRUE(contains(error(R"("versions": {"from": "new"})"), "from must be a version"));
+  EXPECT_TRUE(contains(input_error_of([] { parse(R"({"format": 2, "more": 1})"); }),
+                       "baseline format 2 is unknown"));
+}
+
+TEST(Baseline, TheShippedOneExcusesOnlyLibtorchOnItsOwnOpset) {
+  Baseline shipped;
+  shipped.add_shipped();
+  ASSERT_FALSE(shipped.entries().empty());
+  for (const BaselineEntry& entry : shipped.entries()) {
+    EXPECT_EQ(entry.target, "libtorch");
+    EXPECT_EQ(entry.selection.opsets, std::vector<Opset>{{"torch"}});
+    EXPECT_FALSE(entry.from_version.empty() || entry.selection.ops.empty() || !entry.kind)
+        << entry.reason;
+  }
+}
+
+}  // namespace
+}  // namespace poolcheck
