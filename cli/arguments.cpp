@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
-#include <charconv>
 #include <cmath>
 #include <sstream>
 #include <utility>
 
 #include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/parse.hpp"
 #include "poolcheck/core/spelling.hpp"
 
 namespace poolcheck {
@@ -52,14 +52,6 @@ std::vector<po::option> parse(const std::vector<std::string>& words,
   }
 }
 
-template <class Value>
-std::optional<Value> parse_whole(std::string_view text) {
-  Value value{};
-  const char* const end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, value);
-  return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(value) : std::nullopt;
-}
-
 }  // namespace
 
 Arguments::Arguments(std::vector<std::string> words, const std::vector<Option>& options)
@@ -94,7 +86,7 @@ std::optional<std::uint64_t> Arguments::number(const std::string& option, std::u
                                                std::uint64_t most) const {
   const auto given = text(option);
   if (!given) return std::nullopt;
-  const auto value = parse_number(*given);
+  const auto value = parse_whole<std::uint64_t>(*given);
   if (!value || *value < least || *value > most) {
     throw InputError(fmt::format("--{} takes a whole number from {} to {}, not {}", option, least,
                                  most, in_quotes(*given)));
@@ -110,10 +102,6 @@ std::optional<double> Arguments::positive_real(const std::string& option) const 
     throw InputError(fmt::format("--{} takes a number above 0, not {}", option, in_quotes(*given)));
   }
   return value;
-}
-
-std::optional<std::uint64_t> parse_number(std::string_view text) {
-  return parse_whole<std::uint64_t>(text);
 }
 
 std::string describe_options(const std::vector<Option>& options) {

@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace poolcheck {
@@ -38,9 +37,6 @@ class Arguments {
   std::vector<std::string> operands_;
   std::map<std::string, std::vector<std::string>> values_;
 };
-
-/// All of `text` as a whole number that is not negative.
-std::optional<std::uint64_t> parse_number(std::string_view text);
 
 /// The table of options for --help.
 std::string describe_options(const std::vector<Option>& options);

@@ -3,11 +3,13 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
 
 #include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/parse.hpp"
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/formats/tensor_json.hpp"
 #include "poolcheck/reference/opsets.hpp"
@@ -45,9 +47,10 @@ bool is_interactive(int stream) {
 
 void read_shard(const std::string& text, RunOptions& options) {
   const std::size_t slash = text.find('/');
-  const auto shard = parse_number(text.substr(0, slash));
-  const auto count =
-      slash == std::string::npos ? std::nullopt : parse_number(text.substr(slash + 1));
+  const auto shard = parse_whole<std::uint64_t>(text.substr(0, slash));
+  const auto count = slash == std::string::npos
+                         ? std::nullopt
+                         : parse_whole<std::uint64_t>(text.substr(slash + 1));
   if (!shard || !count || *shard >= *count || *count > kMostShards) {
     throw InputError("--shard takes I/N with I from 0 to N-1, as in 0/4, not " + in_quotes(text));
   }
@@ -60,7 +63,12 @@ Policy policy_of(const Arguments& arguments) {
   if (arguments.has("strict")) policy.readings = Readings::principal_only;
   if (arguments.has("narrow-sums")) policy.accumulation = Accumulation::element_type;
   if (!arguments.has("no-baseline")) {
-    for (const std::string& file : arguments.all("baseline")) policy.baseline.add_file(file);
+    for (const std::string& file : arguments.all("baseline")) {
+      policy.baseline.add_file(file);
+      for (const BaselineEntry& entry : policy.baseline.entries()) {
+        at_place(printable(file), [&] { known_target(entry.target); });
+      }
+    }
     policy.baseline.add_shipped();
   } else if (arguments.has("baseline")) {
     throw InputError("--baseline and --no-baseline exclude each other");
@@ -149,6 +157,8 @@ std::optional<std::uint64_t> seed_of(const Arguments& arguments) {
 
 ExitStatus run_and_report(const Arguments& arguments,
                           const std::function<Result(const Targets&, const RunOptions&)>& suite) {
+  // A reader that leaves early, such as `head`, must not cost the reports.
+  std::signal(SIGPIPE, SIG_IGN);
   RunOptions options = run_options_of(arguments);
   const std::vector<std::string> names = arguments.has("target")
                                              ? arguments.all("target")

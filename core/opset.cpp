@@ -1,8 +1,7 @@
 #include "poolcheck/core/opset.hpp"
 
-#include <charconv>
-
 #include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/parse.hpp"
 #include "poolcheck/core/spelling.hpp"
 
 namespace poolcheck {
@@ -15,10 +14,8 @@ Opset parse_opset(std::string_view text) {
   const std::size_t colon = text.find(':');
   Opset opset{lower_case(text.substr(0, colon))};
   if (colon == std::string_view::npos) return opset;
-  const std::string_view digits = text.substr(colon + 1);
-  const char* const end = digits.data() + digits.size();
-  const auto parsed = std::from_chars(digits.data(), end, opset.version);
-  if (parsed.ec != std::errc() || parsed.ptr != end || opset.version < 1) {
+  opset.version = parse_whole<int>(text.substr(colon + 1)).value_or(0);
+  if (opset.version < 1) {
     throw InputError("unknown opset " + in_quotes(text) +
                      ": a version is a whole number from 1, as in 'onnx:22'");
   }

@@ -36,6 +36,18 @@ BackendComparison comparison_for(const fs::path& test) {
   return comparison;
 }
 
+/// Two kinds of JSON file turn up among cases: poolcheck's own results, and the notes in ONNX's
+/// whole-model tests that say where to download the model.
+bool is_case_file(const fs::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension != ".json" && extension != ".jsonl") return false;
+  if (path.filename() != "results.json" && path.filename() != "data.json") return true;
+  std::ifstream file = open_for_reading(path);
+  Json first;
+  JsonStream(file, printable(path.string())).next(first);
+  return !first.contains("findings") && !first.contains("url");
+}
+
 class Collector {
  public:
   void add(const fs::path& path) {
@@ -58,14 +70,12 @@ class Collector {
     std::vector<fs::path> entries(fs::directory_iterator(folder), {});
     std::ranges::sort(entries);
     for (const fs::path& entry : entries) {
-      // ONNX's whole-model tests hold only this file, which says where to download the model.
-      const bool is_download_note =
-          entry.filename() == "data.json" && folder.filename().string().starts_with("test_");
-      const std::string extension = lower_case(entry.extension().string());
-      const bool is_case_file =
-          (extension == ".json" || extension == ".jsonl") && !is_download_note;
-      const bool is_hidden = entry.filename().string().starts_with('.');
-      if (!is_hidden && (is_case_file || fs::is_directory(entry))) add(entry);
+      const std::string name = entry.filename().string();
+      if (name.starts_with("test_data_set_") && fs::exists(entry / "input_0.pb")) {
+        found_.skipped.push_back(printable(entry.string()) + ": there is no model.onnx beside it");
+      } else if (!name.starts_with('.') && (fs::is_directory(entry) || is_case_file(entry))) {
+        add(entry);
+      }
     }
   }
 

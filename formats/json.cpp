@@ -39,9 +39,10 @@ const Json& expect_member(const Json& object, const char* key) {
   return *member;
 }
 
-const Json& expect_array(const Json& value, std::string_view what) {
-  if (!value.is_array()) reject(what, "an array", value);
-  return value;
+const Json& expect_array(const Json& object, const char* key) {
+  const Json& member = expect_member(object, key);
+  if (!member.is_array()) reject(key, "an array", member);
+  return member;
 }
 
 std::string expect_string(const Json& value, std::string_view what) {

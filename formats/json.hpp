@@ -20,7 +20,8 @@ std::string to_text(const Json& value);
 void expect_object(const Json& value, std::string_view what,
                    std::initializer_list<std::string_view> keys);
 const Json& expect_member(const Json& object, const char* key);
-const Json& expect_array(const Json& value, std::string_view what);
+/// The member `key`, which is an array.
+const Json& expect_array(const Json& object, const char* key);
 std::string expect_string(const Json& value, std::string_view what);
 std::int64_t expect_integer(const Json& value, std::string_view what);
 

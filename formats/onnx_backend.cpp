@@ -111,12 +111,14 @@ bool is_pool(const onnx::NodeProto& node) {
          (op == "MaxPool" || op == "AveragePool" || op == "LpPool");
 }
 
+/// 0 if the model should name one and does not.
 int opset_version(const onnx::ModelProto& model) {
   for (const auto& import : model.opset_import()) {
     if (is_default_domain(import.domain()))
       return static_cast<int>(std::clamp<std::int64_t>(import.version(), 1, INT32_MAX));
   }
-  return 1;  // Models from before opsets import none.
+  // Models from before opsets import none.
+  return model.ir_version() < 3 ? 1 : 0;
 }
 
 /// Follows one data set from the graph's input to its output.
@@ -244,6 +246,10 @@ void read_backend_test(const fs::path& folder, const BackendComparison& toleranc
   if (std::ranges::none_of(model.graph().node(), is_pool)) {
     ++into.models_without_pool;
     return;
+  }
+  if (opset_version(model) == 0) {
+    throw InputError(in_quotes((folder / "model.onnx").string()) +
+                     " imports no ONNX opset; it may be cut short");
   }
   std::vector<fs::path> data_sets(fs::directory_iterator(folder), {});
   std::erase_if(data_sets, [](const fs::path& path) {

@@ -28,8 +28,7 @@ struct StoredCase {
 struct StoredCases {
   std::vector<StoredCase> cases;
   std::int64_t models_without_pool = 0;
-  std::vector<std::string>
-      skipped;  ///< "place: reason", for models with a pool that cannot be taken out.
+  std::vector<std::string> skipped;  ///< "place: reason", for backend tests that give no case.
 };
 
 }  // namespace poolcheck

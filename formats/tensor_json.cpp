@@ -80,12 +80,12 @@ Tensor tensor_from_json(const Json& json, std::optional<ElementType> default_typ
           ? *default_type
           : parse_element_type(expect_string(expect_member(json, "dtype"), "dtype"));
   Shape shape;
-  for (const Json& size : expect_array(expect_member(json, "shape"), "shape")) {
+  for (const Json& size : expect_array(json, "shape")) {
     shape.push_back(expect_integer(size, "a size in shape"));
   }
   const auto count = element_count(shape);
   if (!count) throw InputError("shape " + to_string(shape) + " is negative or overflows 64 bits");
-  const Json& data = expect_array(expect_member(json, "data"), "data");
+  const Json& data = expect_array(json, "data");
   if (std::cmp_not_equal(data.size(), *count)) {
     throw InputError(fmt::format("shape {} has {} elements, but data, which is flat, has {}",
                                  to_string(shape), *count, data.size()));

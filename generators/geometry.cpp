@@ -8,9 +8,10 @@
 namespace poolcheck {
 namespace {
 
-constexpr std::int64_t kMostElements = 4096;
+constexpr std::int64_t kMostElements = 16384;
 
-/// A case is large in one way at most, which keeps it quick to run and to shrink.
+/// A case is large in one way, which keeps it quick to run and to shrink. The last two also meet
+/// many channels, as a channels-last kernel runs its vector body only then.
 enum class Emphasis {
   none,
   long_axis,     // vector bodies and tails along an axis
@@ -65,7 +66,11 @@ Axis draw_window(Draw& draw, const WindowLimits& limits, std::int64_t kernel,
                  std::int64_t longest_stride) {
   Axis axis{.kernel = kernel};
   axis.stride = limits.stride_is_kernel ? kernel : draw.edgy(1, longest_stride);
-  if (limits.dilation) axis.dilation = draw.edgy(1, kernel > 6 || limits.axes > 3 ? 2 : 3);
+  if (limits.dilation) {
+    const bool is_roomy = kernel <= 6 && limits.axes <= 3;
+    axis.dilation =
+        is_roomy && draw.percent(5) ? draw.between(4, 6) : draw.edgy(1, is_roomy ? 3 : 2);
+  }
   draw_pads(draw, axis, limits.pads);
   return axis;
 }
@@ -123,8 +128,8 @@ Geometry with_planes(Draw& draw, std::vector<Axis> axes, Emphasis emphasis) {
   const std::int64_t planes = std::min(
       kMostElements / volume(), static_cast<std::int64_t>(kMostGeneratedWork / plane_work(axes)));
   Geometry geometry{.axes = std::move(axes)};
-  const bool is_deep =
-      emphasis == Emphasis::channels || (emphasis == Emphasis::common_layer && draw.percent(25));
+  const bool may_be_deep = emphasis == Emphasis::common_layer || emphasis == Emphasis::large_window;
+  const bool is_deep = emphasis == Emphasis::channels || (may_be_deep && draw.percent(30));
   geometry.channels =
       is_deep ? draw_vector_length(draw) : draw.weighted<std::int64_t>({{5, 1}, {3, 2}, {2, 3}});
   geometry.channels = std::min(geometry.channels, planes);

@@ -80,10 +80,11 @@ Number Bounds::relative_error(Number roundings) const {
 }
 
 Number Bounds::power_error(Number power) const {
-  if (!std::isfinite(power)) return 0;
-  // A negative power may be the reciprocal of a positive one that overflowed.
-  const Number underflow = p_ < 0 ? accumulator_.smallest_normal : accumulator_.smallest_subnormal;
-  if (power == 0) return underflow;
+  if (!std::isfinite(power) || power == 0) return 0;
+  // Rounding to nearest never errs by more than the value. But a negative power may be the
+  // reciprocal of a positive one that overflowed.
+  const Number underflow = std::min(
+      std::abs(power), p_ < 0 ? accumulator_.smallest_normal : accumulator_.smallest_subnormal);
   // Repeated multiplication rounds up to |p| times.
   return (std::abs(power) * relative_error(std::abs(p_) + pow_roundings(power))) + underflow;
 }
@@ -113,17 +114,20 @@ ValueSet Bounds::sum_range(const Sum& sum) const {
   return range;
 }
 
+/// Additions are exact among subnormals. Scaling each term, or each partial sum, is not.
+Number Bounds::scaling_underflow(const Sum& sum) const {
+  const Number each =
+      std::min(accumulator_.smallest_subnormal, sum.positive + sum.negative + sum.term_error);
+  return (static_cast<Number>(sum.terms) + scalings_) * each;
+}
+
 ValueSet Bounds::average(const Sum& sum, Number divisor) const {
   const ValueSet sums = sum_range(sum);
   ValueSet averages{.nan = sums.nan};
   if (sums.plus_infinity) averages.add(divisor > 0 ? kInfinity : -kInfinity);
   if (sums.minus_infinity) averages.add(divisor > 0 ? -kInfinity : kInfinity);
   if (sums.has_interval()) {
-    // Additions are exact among subnormals; scaling each term, or each partial sum, is not.
-    const bool is_zero = sum.positive + sum.negative == 0;
-    const Number underflow =
-        is_zero ? 0
-                : (static_cast<Number>(sum.terms) + scalings_) * accumulator_.smallest_subnormal;
+    const Number underflow = scaling_underflow(sum);
     averages.low = std::min(sums.low / divisor, sums.high / divisor) - underflow;
     averages.high = std::max(sums.low / divisor, sums.high / divisor) + underflow;
   }
@@ -131,19 +135,23 @@ ValueSet Bounds::average(const Sum& sum, Number divisor) const {
 }
 
 ValueSet Bounds::norm(const Sum& powers, Number divisor) const {
-  ValueSet sums = sum_range(powers);
+  // The sum may be an average, multiplied back.
+  Sum rescaled = powers;
+  rescaled.term_error += scaling_underflow(powers);
+  ValueSet sums = sum_range(rescaled);
   const bool roots_negatives = std::abs(p_) == 1;
   ValueSet norms{.nan = sums.nan};
   const auto add_root = [&](Number sum) {
     const Number norm = root(sum, p_);
-    if (!std::isfinite(norm)) return norms.add(norm);
+    norms.add(norm / divisor);
+    if (!std::isfinite(norm) || norm == 0) return norm;
     // The root, then a division or a rounded reciprocal.
-    const Number relative = norm == 0 ? 0 : relative_error(pow_roundings(norm) + 2);
-    const Number error =
-        (std::abs(norm) * relative) + (2 * accumulator_.smallest_subnormal * divisor);
+    const Number error = (std::abs(norm) * relative_error(pow_roundings(norm) + 2)) +
+                         (2 * accumulator_.smallest_subnormal * divisor);
     norms.add((norm - error) / divisor);
     norms.add((norm + error) / divisor);
     if (std::abs(norm) + error > accumulator_.highest) norms.add(std::copysign(kInfinity, norm));
+    return norm;
   };
   if (sums.plus_infinity) add_root(kInfinity);
   if (sums.minus_infinity) add_root(-kInfinity);
@@ -153,8 +161,10 @@ ValueSet Bounds::norm(const Sum& powers, Number divisor) const {
   }
   if (!sums.has_interval()) return norms;
   // The root is monotonic, except that a negative p has a pole at 0.
-  add_root(sums.low);
-  add_root(sums.high);
+  for (const Number end : {sums.low, sums.high}) {
+    // An infinite root adds nothing to the interval, which must still reach up to it.
+    if (add_root(end) == kInfinity) norms.add(accumulator_.highest);
+  }
   if (p_ < 0 && sums.low <= 0 && sums.high >= 0) {
     norms.add(kInfinity);
     norms.add(accumulator_.highest);

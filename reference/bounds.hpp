@@ -53,6 +53,7 @@ class Bounds {
  private:
   Number relative_error(Number roundings) const;
   ValueSet sum_range(const Sum& sum) const;
+  Number scaling_underflow(const Sum& sum) const;
 
   const ElementTraits& accumulator_;
   Number scalings_;

@@ -65,6 +65,10 @@ std::vector<Rule> with_common_rules(const std::string& family, const std::string
        "An average is the sum of its window over the divisor, within the error that the order of "
        "summation allows.",
        source},
+      {"accumulation", stated,
+       "Sums and powers of 16-bit floats are kept in at least f32, and rounded once at the end. "
+       "--narrow-sums lifts this rule.",
+       ours},
       {"non-finite-sum", stated, "NaN and infinities pass through a sum as in IEEE arithmetic.",
        ieee}};
   add_missing(own, std::move(shared));

@@ -201,7 +201,8 @@ class Evaluator {
 };
 
 void advance(Shape& coordinates, const Shape& shape) {
-  for (std::size_t axis = shape.size(); axis-- > 0 && ++coordinates[axis] == shape[axis];) {
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    if (++coordinates[axis] < shape[axis]) return;
     coordinates[axis] = 0;
   }
 }

@@ -1,6 +1,7 @@
 #include "poolcheck/reference/expectation.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/reference/windows.hpp"
@@ -36,13 +37,13 @@ const Evaluation& Expectation::evaluation(std::size_t number) {
 
 Answer Expectation::principal() {
   if (lowering_.violation) return Invalid{lowering_.violation->why};
-  if (too_large_) return Unsupported{*too_large_};
+  if (auto why = beyond_limits(lowering_.plan())) return Unsupported{std::move(*why)};
   return evaluation(0).principal;
 }
 
 std::vector<const Rule*> Expectation::open_rules() {
   std::vector<const Rule*> rules = lowering_.open_rules;
-  if (lowering_.violation || too_large_) return rules;
+  if (lowering_.violation || beyond_limits(lowering_.plan())) return rules;
   const auto add_if = [&](std::string_view name, auto touches) {
     if (!some_window(evaluation(0), touches)) return;
     const Rule& rule = lowering_.family->rule(name);

@@ -21,9 +21,10 @@ class Expectation {
   explicit Expectation(Case&&, Accumulation = Accumulation::at_least_f32) = delete;
 
   const Case& question() const { return question_; }
+  Accumulation accumulation() const { return accumulation_; }
   const Lowering& lowering() const { return lowering_; }
 
-  /// Why a valid case is too large to evaluate, if it is.
+  /// Why a valid case is too large to judge, if it is under any reading.
   const std::optional<std::string>& too_large() const { return too_large_; }
 
   /// Of lowering().interpretations[number], for a valid case that is not too large.

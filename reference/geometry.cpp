@@ -73,6 +73,12 @@ bool has_dilation(const Plan& plan) {
                              [](const Axis& axis) { return extent(axis) > axis.kernel; });
 }
 
+bool has_uneven_windows(const Plan& plan) {
+  return std::ranges::any_of(plan.axes, [](const Axis& axis) {
+    return axis.adaptive && axis.output > 0 && axis.input % axis.output != 0;
+  });
+}
+
 std::int64_t same_padding(const Axis& axis) {
   return add(span(axis, divide(axis.input, axis.stride, Rounding::up)), -axis.input);
 }
@@ -110,7 +116,8 @@ void check_ranges(const Plan& plan) {
     if (axis.adaptive) {
       multiply(axis.input, add(axis.output, 1));
     } else {
-      add(span(axis, axis.output), padded_size(axis));
+      span(axis, axis.output);
+      padded_size(axis);
       volume = multiply(volume, axis.kernel);
     }
   }

@@ -32,6 +32,8 @@ bool has_overhang(const Plan& plan);
 bool has_padding(const Plan& plan);
 /// Whether some window has gaps between its taps.
 bool has_dilation(const Plan& plan);
+/// Whether the windows of some adaptive axis do not tile it.
+bool has_uneven_windows(const Plan& plan);
 
 /// The padding that ceil(input / stride) windows need. Negative where they leave input over.
 std::int64_t same_padding(const Axis& axis);

@@ -10,7 +10,7 @@
 namespace poolcheck {
 namespace {
 
-constexpr std::int64_t kMostOutputs = std::int64_t{1} << 26;
+constexpr std::int64_t kMostOutputs = std::int64_t{1} << 25;
 constexpr std::int64_t kMostWork = std::int64_t{1} << 32;
 
 }  // namespace
@@ -55,10 +55,15 @@ const Window& Windows::at(const Shape& coordinates) {
   window_.taps.assign(1, Tap{0, 0});
   window_.padded_taps = window_.all_taps = 1;
   for (std::size_t i = 0; i < dimensions_.size(); ++i) {
-    const Dimension& dimension = dimensions_[i];
-    const Run& run = dimension.runs[coordinates[i]];
+    const Run& run = dimensions_[i].runs[coordinates[i]];
     window_.padded_taps *= run.padded;
     window_.all_taps *= run.all;
+    // Known before any tap is listed, since the other axes of an empty input can be of any length.
+    if (run.real == 0) window_.taps.clear();
+  }
+  for (std::size_t i = 0; i < dimensions_.size(); ++i) {
+    const Dimension& dimension = dimensions_[i];
+    const Run& run = dimension.runs[coordinates[i]];
     std::swap(window_.taps, outer_taps_);
     window_.taps.clear();
     for (const Tap& outer : outer_taps_) {

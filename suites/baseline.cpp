@@ -1,13 +1,14 @@
 #include "poolcheck/suites/baseline.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/parse.hpp"
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/formats/files.hpp"
 #include "poolcheck/formats/json_stream.hpp"
@@ -25,23 +26,22 @@ constexpr std::string_view kShipped =
 
 VersionNumbers version_numbers(std::string_view text) {
   VersionNumbers numbers;
-  const char* const end = text.data() + text.size();
-  for (const char* next = text.data();; ++next) {
-    int number = 0;
-    const auto parsed = std::from_chars(next, end, number);
-    if (parsed.ec != std::errc()) break;
-    numbers.push_back(number);
-    next = parsed.ptr;
-    if (next == end || *next != '.') break;
+  while (true) {
+    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+    const auto number = parse_whole<int>(digits);
+    if (number) numbers.push_back(*number);
+    text.remove_prefix(digits.size());
+    if (!number || !text.starts_with('.')) return numbers;
+    text.remove_prefix(1);
   }
-  return numbers;
 }
 
 VersionNumbers read_version(const Json& versions, const char* key) {
   const Json* member = find_member(versions, key);
   if (member == nullptr) return {};
-  VersionNumbers numbers = version_numbers(expect_string(*member, key));
-  if (numbers.empty())
+  const std::string text = expect_string(*member, key);
+  VersionNumbers numbers = version_numbers(text);
+  if (numbers.empty() || fmt::format("{}", fmt::join(numbers, ".")) != text)
     throw InputError(
         fmt::format(R"({} must be a version such as "2.14", not {})", key, describe(*member)));
   // So that "2.0" does not come after "2".
@@ -52,8 +52,8 @@ VersionNumbers read_version(const Json& versions, const char* key) {
 /// An absent list sets no condition, so an empty one, which looks like the opposite, is refused.
 std::vector<std::string> read_names(const Json& entry, const char* key) {
   std::vector<std::string> names;
-  if (const Json* list = find_member(entry, key)) {
-    for (const Json& name : expect_array(*list, key))
+  if (find_member(entry, key) != nullptr) {
+    for (const Json& name : expect_array(entry, key))
       names.push_back(expect_string(name, fmt::format("each of {}", key)));
     if (names.empty())
       throw InputError(fmt::format("{} is empty; leave it out to set no condition", key));
@@ -76,6 +76,7 @@ BaselineEntry read_entry(const Json& json) {
                  "rule", "paths"});
   BaselineEntry entry;
   entry.reason = expect_string(expect_member(json, "reason"), "reason");
+  if (entry.reason.empty()) throw InputError("reason is empty");
   entry.target = expect_string(expect_member(json, "target"), "target");
   if (const Json* versions = find_member(json, "versions")) {
     expect_object(*versions, "versions", {"from", "before"});
@@ -109,7 +110,7 @@ std::vector<BaselineEntry> read_entries(const Json& json) {
   }
   expect_object(json, "a baseline", {"format", "entries"});
   std::vector<BaselineEntry> entries;
-  for (const Json& entry : expect_array(expect_member(json, "entries"), "entries")) {
+  for (const Json& entry : expect_array(json, "entries")) {
     entries.push_back(
         at_place(fmt::format("entries[{}]", entries.size()), [&] { return read_entry(entry); }));
   }
@@ -119,10 +120,11 @@ std::vector<BaselineEntry> read_entries(const Json& json) {
 }  // namespace
 
 bool BaselineEntry::covers(const Incident& incident) const {
-  if (incident.target != target || !selection.includes(incident.expectation.question()))
+  if (lower_case(incident.target) != lower_case(target) ||
+      !selection.includes(incident.expectation.question()))
     return false;
   if ((kind && kind != incident.failure.kind) ||
-      (rule != nullptr && rule != &incident.failure.rule()))
+      (rule != nullptr && !incident.failure.may_break(*rule)))
     return false;
   const VersionNumbers version = version_numbers(incident.target_version);
   if (version < from_version || (!before_version.empty() && version >= before_version))

@@ -121,7 +121,7 @@ class Comparer {
     const auto& [values, alternative, facts] = evaluation_.elements[element];
     const Number value = actual_.output.at(element);
     if (values.contains(value)) {
-      const bool is_other_zero = facts.both_zeros && !facts.nan &&
+      const bool is_other_zero = plan_.reduction == Reduction::maximum && value == 0 &&
                                  std::signbit(value) != std::signbit(expected_.output.at(element));
       return !is_other_zero || departs("tie");
     }

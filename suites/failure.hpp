@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,8 +21,13 @@ struct Failure {
   std::vector<std::int64_t> wrong_elements;
   /// The interpretation that the answer came closest to.
   std::size_t interpretation = 0;
+  /// How many of the last rules could each be the broken one. Only shrinking can tell them apart.
+  std::size_t suspects = 1;
 
   const Rule& rule() const { return *rules.back(); }
+  bool may_break(const Rule& candidate) const {
+    return std::ranges::count(std::span(rules).last(suspects), &candidate) > 0;
+  }
 };
 
 }  // namespace poolcheck

@@ -34,6 +34,25 @@ Comparison best_comparison(Expectation& expectation, const Outputs& outputs) {
   return best;
 }
 
+/// Names the rule on accumulation if the outputs would pass without it, and otherwise what is still
+/// wrong without it.
+void blame_narrow_sums(const Expectation& expectation, const Outputs& outputs, Failure& failure) {
+  const Plan& plan = expectation.lowering().plan();
+  const bool is_widened = traits(plan.type).bytes == 2 && plan.reduction != Reduction::maximum &&
+                          expectation.accumulation() == Accumulation::at_least_f32;
+  if (failure.kind != FailureKind::value || !is_widened) return;
+  Expectation relaxed(expectation.question(), Accumulation::element_type);
+  std::optional<Failure> remaining = best_comparison(relaxed, outputs).failure;
+  if (!remaining) {
+    // The relaxed bound of a large window is wide enough to hold other faults too.
+    failure.rules.push_back(&expectation.lowering().family->rule("accumulation"));
+    failure.suspects = 2;
+  } else if (&remaining->rule() != &failure.rule()) {
+    failure = std::move(*remaining);
+    failure.message += ", even with --narrow-sums";
+  }
+}
+
 Judgement strictly(Failure failure, const Reading& departure) {
   failure.rules.push_back(departure.rule);
   failure.message += fmt::format("; that is the reading '{}', and --strict accepts only '{}'",
@@ -43,7 +62,10 @@ Judgement strictly(Failure failure, const Reading& departure) {
 
 Judgement judge_outputs(Expectation& expectation, const Outputs& outputs, Readings readings) {
   Comparison best = best_comparison(expectation, outputs);
-  if (best.failure) return {.failure = std::move(best.failure)};
+  if (best.failure) {
+    blame_narrow_sums(expectation, outputs, *best.failure);
+    return {.failure = std::move(best.failure)};
+  }
   if (readings == Readings::any || best.departures.empty())
     return {.departures = std::move(best.departures)};
   return strictly(compare(expectation, 0, outputs, readings).failure.value(),

@@ -6,8 +6,10 @@
 #include <atomic>
 #include <deque>
 #include <future>
+#include <map>
 #include <mutex>
 
+#include "poolcheck/core/spelling.hpp"
 #include "poolcheck/core/version.hpp"
 #include "poolcheck/suites/findings.hpp"
 #include "poolcheck/suites/ledger.hpp"
@@ -17,7 +19,8 @@
 namespace poolcheck {
 namespace {
 
-/// After this many, a target that keeps hanging gets no more cases.
+/// After this many that one baseline entry covers, or that none does, a target gets no more such
+/// cases.
 constexpr int kMostTimeouts = 5;
 
 /// Runs `job` on several threads, and throws what any of them threw.
@@ -29,7 +32,7 @@ void run_jobs(std::int64_t count, const std::function<void()>& job) {
   for (std::future<void>& one : running) one.get();
 }
 
-/// Shards are runs of consecutive cases, so each holds every operator whatever their number.
+/// Shards are runs of consecutive cases, since every Nth case could be of one operator.
 std::int64_t shard_start(std::int64_t count, std::int64_t shard, std::int64_t shard_count) {
   return (count / shard_count * shard) + std::min(shard, count % shard_count);
 }
@@ -42,8 +45,7 @@ class Run {
         options_(options),
         first_(shard_start(source.count, options.shard, options.shard_count)),
         end_(shard_start(source.count, options.shard + 1, options.shard_count)),
-        next_(first_),
-        timeouts_(targets.size()) {}
+        next_(first_) {}
 
   Ledger judge_all() {
     run_jobs(std::min(options_.jobs, ((end_ - first_) / source_.batch_size) + 1),
@@ -71,7 +73,7 @@ class Run {
       std::deque<Item> batch;
       for (std::int64_t number = first; number < end; ++number) add_to_batch(batch, number, ledger);
       for (std::size_t target = 0; target < targets_.size(); ++target)
-        run_batch(batch, target, workers[target], ledger);
+        run_batch(batch, *targets_[target], workers[target], ledger);
       report_progress(end - first, ledger.failed() - failed_before);
     }
     const std::scoped_lock lock(mutex_);
@@ -95,30 +97,49 @@ class Run {
     }
   }
 
-  void run_batch(std::deque<Item>& batch, std::size_t target_number, Worker& worker,
-                 Ledger& ledger) {
-    const Target& target = *targets_[target_number];
-    std::atomic<int>& timeouts = timeouts_[target_number];
-    std::vector<const Case*> cases;
-    cases.reserve(batch.size());
-    for (const Item& item : batch) cases.push_back(&item.numbered.stored.value);
-    std::size_t done = 0;
-    const auto take = [&](std::size_t position, const Outcome& outcome) {
-      Item& item = batch[position];
+  void run_batch(std::deque<Item>& batch, const Target& target, Worker& worker, Ledger& ledger) {
+    std::deque<Item*> waiting;
+    for (Item& item : batch) waiting.push_back(&item);
+    const auto take = [&](std::size_t /*position*/, const Outcome& outcome) {
+      Item& item = *waiting.front();
+      waiting.pop_front();
       Verdict verdict = reach_verdict(item.expectation, outcome, target, options_.policy);
-      if (verdict.judgement.failure && verdict.judgement.failure->kind == FailureKind::timeout)
-        ++timeouts;
+      const bool timed_out =
+          verdict.judgement.failure && verdict.judgement.failure->kind == FailureKind::timeout;
+      if (timed_out) count_timeout(target, verdict.cover);
       ledger.add_paths(target.name(), outcome);
       ledger.add_verdict(item.numbered, item.expectation, target.name(), std::move(verdict));
-      ++done;
-      return timeouts < kMostTimeouts;
+      return !timed_out;
     };
-    if (timeouts < kMostTimeouts) worker.run(cases, take);
-    for (; done < cases.size(); ++done) {
-      ledger.add_not_run(
-          *cases[done], target.name(),
-          fmt::format("{} got no more cases after {} timeouts.", target.name(), kMostTimeouts));
+    while (!waiting.empty()) {
+      std::erase_if(waiting, [&](Item* item) { return skips(*item, target, ledger); });
+      std::vector<const Case*> cases;
+      cases.reserve(waiting.size());
+      for (const Item* item : waiting) cases.push_back(&item->numbered.stored.value);
+      worker.run(cases, take);
     }
+  }
+
+  void count_timeout(const Target& target, const BaselineEntry* cover) {
+    const std::scoped_lock lock(mutex_);
+    if (++timeouts_[{&target, cover}] >= kMostTimeouts) is_skipping_ = true;
+  }
+
+  /// An accepted hang must not switch the gate off for the cases that its entry does not describe.
+  bool skips(Item& item, const Target& target, Ledger& ledger) {
+    if (!is_skipping_) return false;
+    const BaselineEntry* cover =
+        reach_verdict(item.expectation, Breakdown{Breakdown::Kind::timeout}, target,
+                      options_.policy)
+            .cover;
+    const std::scoped_lock lock(mutex_);
+    if (timeouts_[{&target, cover}] < kMostTimeouts) return false;
+    ledger.add_not_run(
+        item.numbered.stored.value, target.name(),
+        fmt::format(
+            "After {} timeouts, {} got no more cases{}.", kMostTimeouts, target.name(),
+            cover == nullptr ? "" : " under the baseline entry " + in_quotes(cover->reason)));
+    return true;
   }
 
   void report_progress(std::int64_t done, std::int64_t failed) {
@@ -134,9 +155,10 @@ class Run {
   std::int64_t first_;
   std::int64_t end_;
   std::atomic<std::int64_t> next_;
-  std::vector<std::atomic<int>> timeouts_;
+  std::atomic<bool> is_skipping_ = false;
 
   std::mutex mutex_;  ///< Guards the rest.
+  std::map<std::pair<const Target*, const BaselineEntry*>, int> timeouts_;
   std::int64_t done_ = 0;
   std::int64_t failed_ = 0;
   Ledger total_;

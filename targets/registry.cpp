@@ -26,7 +26,9 @@ std::vector<KnownTarget> make_known_targets() {
   return targets;
 }
 
-const KnownTarget& target_named(std::string_view name) {
+}  // namespace
+
+const KnownTarget& known_target(std::string_view name) {
   std::vector<std::string> known;
   for (const KnownTarget& target : known_targets()) {
     if (target.name == lower_case(name)) return target;
@@ -34,8 +36,6 @@ const KnownTarget& target_named(std::string_view name) {
   }
   throw InputError(unknown_name("target", name, known));
 }
-
-}  // namespace
 
 const std::vector<KnownTarget>& known_targets() {
   static const std::vector<KnownTarget> kTargets = make_known_targets();
@@ -45,7 +45,7 @@ const std::vector<KnownTarget>& known_targets() {
 Targets start_targets(const std::vector<std::string>& names) {
   std::vector<const KnownTarget*> wanted;
   for (const std::string& name : names) {
-    const KnownTarget* known = &target_named(name);
+    const KnownTarget* known = &known_target(name);
     if (std::ranges::find(wanted, known) == wanted.end()) wanted.push_back(known);
   }
   Targets targets;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "poolcheck/targets/target.hpp"
@@ -16,6 +16,9 @@ struct KnownTarget {
 };
 
 const std::vector<KnownTarget>& known_targets();
+
+/// In any letter case. Throws an InputError with the nearest name.
+const KnownTarget& known_target(std::string_view name);
 
 /// Starts each named target once, in any letter case. Throws InputError for a name that is
 /// unknown, before it starts any, and for a target that does not start.

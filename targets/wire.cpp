@@ -1,6 +1,5 @@
 #include "poolcheck/targets/wire.hpp"
 
-#include <cstring>
 #include <exception>
 #include <tuple>
 #include <type_traits>
@@ -99,7 +98,7 @@ class Reader {
   template <class Value>
   void get(Value& value) {
     if constexpr (std::is_arithmetic_v<Value>) {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     } else {
       std::apply([&](auto&... member) { (get(member), ...); }, members(value));
     }
@@ -117,7 +116,7 @@ class Reader {
     if (!elements || std::cmp_greater(*elements, rest_.size())) throw Garbled();
     const std::string_view data = take(*elements * traits(type).bytes);
     tensor = Tensor(type, std::move(shape));
-    if (!data.empty()) std::memcpy(tensor.bytes().data(), data.data(), data.size());
+    data.copy(reinterpret_cast<char*>(tensor.bytes().data()), data.size());
   }
 
   void get(Attributes& attributes) {

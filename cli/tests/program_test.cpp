@@ -67,6 +67,20 @@ TEST_F(Program, ReplayHoldsStoredAnswersToTheReference) {
   EXPECT_TRUE(contains(folder().read("poolcheck-out/results.json"), "cases/wrong.json:1"));
 }
 
+TEST_F(Program, ReplayPointsOutAnInvalidCaseThatDoesNotSaySo) {
+  folder().write("typo.json",
+                 std::string(kCase).replace(kCase.find("kernel_shape"), 12, "kernel_shap") + "}");
+  EXPECT_EQ(run("replay --target optimized typo.json"), 0);
+  EXPECT_TRUE(contains(out(), "typo.json:1 is invalid"));
+  EXPECT_TRUE(contains(out(), "did you mean 'kernel_shape'?"));
+}
+
+TEST_F(Program, ClosedStreamsCostNeitherTheVerdictNorTheReports) {
+  EXPECT_EQ(run("check --target reference --cases 200 <&- >&- 2>&-"), 0);
+  shell("poolcheck check --target reference --cases 2000 --out piped 2>&1 | true");
+  EXPECT_TRUE(contains(folder().read("piped/results.json"), R"("passed": 2000)"));
+}
+
 TEST_F(Program, EvalPrintsOneAnswerALine) {
   folder().write("c.json", kCase + "}");
   const std::string output = R"({"output":{"dtype":"f32","shape":[1,1,1],"data":["nan"]})";
@@ -110,7 +124,16 @@ TEST_F(Program, EveryCommandHasHelp) {
 TEST_F(Program, AWrongCallExitsWithTwoAndTheNearestSpelling) {
   folder().write("op.json",
                  "\n" + std::string(kCase).replace(kCase.find("MaxPool"), 7, "MaxPol") + "}");
+  folder().write(
+      "indices.json",
+      kCase +
+          R"(, "expected": {"output": {"shape": [], "data": [1]}, "indices": {"shape": [], "data": [1]}}})");
+  folder().write("baseline.json",
+                 R"({"format": 1, "entries": [{"reason": "r", "target": "libtroch"}]})");
   const std::vector<std::pair<std::string, std::string>> mistakes{
+      {"replay indices.json", "indices.json:1: expected has indices, but the case does not ask"},
+      {"check --baseline baseline.json",
+       "baseline.json: unknown target 'libtroch'; did you mean 'libtorch'?"},
       {"", "Usage:"},
       {"chek", "unknown command 'chek'; did you mean 'check'?"},
       {"check --case=5", "unknown option '--case'; did you mean '--cases'?"},

@@ -103,11 +103,15 @@ TEST(CaseFolder, IsSearchedInOrderOfNameAndOnce) {
   const ScratchFolder folder;
   folder.write("b/deep.jsonl", kLine);
   folder.write("a.json", kLine);
+  folder.write("test_pool/data.json", kLine);
+  folder.write("out/results.json", R"({"format": 1, "findings": []})");
+  folder.write("test_lost/test_data_set_0/input_0.pb", "");
   folder.write("README.md", "not a case");
   folder.write("test_resnet/data.json", R"({"url": ""})");
   std::filesystem::create_directory_symlink(folder.path(), folder.path() / "loop");
   const StoredCases found = read_cases({folder.path()});
-  ASSERT_EQ(found.cases.size(), 2U);
+  ASSERT_EQ(found.cases.size(), 3U);
+  EXPECT_TRUE(contains(found.skipped.at(0), "no model.onnx"));
   EXPECT_TRUE(contains(found.cases[0].place, "a.json:1"));
   EXPECT_TRUE(contains(found.cases[1].place, "deep.jsonl:1"));
 

@@ -41,7 +41,7 @@ TEST(Schedule, GivesTheSameCasesEverywhere) {
       digest = (digest * 31) + static_cast<unsigned char>(letter);
     ASSERT_EQ(parse_case(to_text(question)), question);
   });
-  EXPECT_EQ(digest, 10864825172387832350U);
+  EXPECT_EQ(digest, 12773714780639672024U);
   EXPECT_NE(Schedule({}, 2).at(5), Schedule({}, 1).at(5));
 }
 
@@ -89,6 +89,31 @@ TEST(Schedule, ReachesEverySituationAndOpenRuleOften) {
   for (const Rule& rule : family_of({"onnx"}).rules) {
     EXPECT_TRUE(rule.standing != Standing::open || counts[rule.id] > 0) << rule.id;
   }
+}
+
+TEST(Schedule, PairsLargeWindowsWithManyChannels) {
+  int pairs = 0;
+  for_cases({{{"onnx", 22}}, {"AveragePool"}}, 10'000,
+            [&](const Case& question, std::int64_t /*index*/) {
+              const Lowering lowering = lower(question);
+              if (lowering.violation || lowering.plan().axes.size() != 2) return;
+              const Plan& plan = lowering.plan();
+              if (plan.channels > 16 && plan.axes[0].kernel * plan.axes[1].kernel > 64) ++pairs;
+            });
+  EXPECT_GE(pairs, 10);
+}
+
+TEST(Reference, HoldsItsOwnAnswerAmongTheAcceptableOnes) {
+  for_cases({}, 10'000, [](const Case& question, std::int64_t /*index*/) {
+    Expectation expectation(question);
+    for (std::size_t number = 0; number < expectation.lowering().interpretations.size(); ++number) {
+      const auto& [principal, elements] = expectation.evaluation(number);
+      for (std::int64_t element = 0; element < principal.output.size(); ++element) {
+        ASSERT_TRUE(elements[element].values.contains(principal.output.at(element)))
+            << to_text(question);
+      }
+    }
+  });
 }
 
 TEST(Selection, NarrowsTheCasesWhateverItsOrder) {
@@ -139,7 +164,7 @@ TEST(Shrinking, KeepsWhatAFailureNeedsAndNothingElse) {
            occurs_in(situation_named("nan"), expectation);
   };
   int shrunk = 0;
-  for_cases({{{"onnx", 22}}, {"AveragePool"}}, 1500,
+  for_cases({{{"onnx", 22}}, {"AveragePool"}}, 3000,
             [&](const Case& question, std::int64_t /*index*/) {
               if (!fails(question)) return;
               const Case least = minimise(question, 5000, fails);

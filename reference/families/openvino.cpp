@@ -87,7 +87,8 @@ std::vector<Rule> rules() {
        text},
       {"overhang-divisor",
        open,
-       "Without exclude-pad, taps past the end pad may count in the divisor or not.",
+       "Without exclude-pad, taps past the end pad may count in the divisor or not. A window of "
+       "nothing else gives 0, or under the second reading has a divisor of 0.",
        text + ": silent; " + runtime,
        "AvgPool",
        {"counted if any axis has a pad", "not counted"}},
@@ -123,7 +124,7 @@ void lower_adaptive(Lowerer& lowerer, Plan plan) {
   }
   read_indices(lowerer, plan, 2);
   lowerer.shape_follows("adaptive-window");
-  lowerer.values_follow("adaptive-window");
+  if (has_uneven_windows(plan)) lowerer.values_follow("adaptive-window");
   lowerer.set_principal(std::move(plan));
 }
 

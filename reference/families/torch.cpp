@@ -138,7 +138,7 @@ void read_adaptive_windows(Lowerer& lowerer, Plan& plan) {
     if (axis.output == 0) lowerer.allow_refusal("empty-adaptive");
   }
   lowerer.shape_follows("adaptive-window");
-  lowerer.values_follow("adaptive-window");
+  if (has_uneven_windows(plan)) lowerer.values_follow("adaptive-window");
 }
 
 void read_windows(Lowerer& lowerer, Plan& plan) {

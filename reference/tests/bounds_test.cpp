@@ -134,6 +134,19 @@ TEST(Bounds, DoNotAdmitFlushedSubnormals) {
   EXPECT_FALSE(acceptable(Reduction::average, f16, {0x1p-24L, 0x1p-24L}).contains(0));
 }
 
+TEST(Bounds, AdmitUnderflowOfAPowerButNothingAboveTheNorm) {
+  const ValueSet zeros = acceptable(Reduction::lp, f32, {0, 0}, 20);
+  EXPECT_TRUE(zeros.low == 0 && zeros.high == 0);
+  const ValueSet small = acceptable(Reduction::lp, f32, {0.01L, 0.02L}, 50);
+  EXPECT_TRUE(small.contains(0) && small.contains(0.02F));
+  EXPECT_LT(small.high, 0.022L);
+}
+
+TEST(Bounds, HoldTheNormAtAnExtremeP) {
+  for (const double p : {1e12, 1e-12, -1e12})
+    EXPECT_TRUE(acceptable(Reduction::lp, f32, {1}, p).contains(1)) << p;
+}
+
 TEST(Bounds, ExpectSixteenBitsToBeSummedInF32UnlessRelaxed) {
   const std::vector<Number> large(64, 1500);
   const std::vector<Number> ones(512, 1);

@@ -171,6 +171,14 @@ TEST(Sizes, OverflowIsInvalidAndHugeIsUnsupported) {
               {2, 2});
 }
 
+TEST(Sizes, CostNothingWhereNoElementIsRead) {
+  expect_only(make_case("onnx:22", "GlobalMaxPool", "", {1, 1, 1LL << 30, 0}, {}), {-kInfinity});
+  expect_only(make_case("onnx:22", "GlobalMaxPool", "", {0, 1, 1LL << 62}, {}), {});
+  const Case late = row("onnx:22", "MaxPool",
+                        R"("kernel_shape": [1], "pads": [0, 1000000000], "ceil_mode": 1)", {7});
+  EXPECT_EQ(principal(late).output.values(), Values{7});
+}
+
 std::string openvino(int kernel, int stride, int pad, const std::string& more) {
   const auto list = [](int value) { return "[" + std::to_string(value) + "], "; };
   return R"("kernel": )" + list(kernel) + R"("strides": )" + list(stride) + R"("pads_begin": )" +

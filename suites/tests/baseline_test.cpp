@@ -1,6 +1,7 @@
 #include "poolcheck/suites/baseline.hpp"
 
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <sstream>
 
@@ -61,6 +62,21 @@ TEST(Baseline, ShowsAnUncoveredCaseOfAPartlyCoveredFinding) {
   EXPECT_NE(result.findings[0].shrunk.input.type(), ElementType::f32);
 }
 
+TEST(Baseline, AnAcceptedHangSkipsOnlyTheCasesThatItDescribes) {
+  const auto hang_on_f16 = [](const Case& question) {
+    if (question.input.type() == ElementType::f16) ::pause();
+    return kernel_with(count_overhang)(question);
+  };
+  const RunOptions options{
+      .policy = {.baseline = with_entry(R"("fake", "dtypes": ["f16"], "kind": "timeout")")},
+      .timeout = Seconds(0.5)};
+  const Tally tally = gate(hang_on_f16, onnx_22("AveragePool"), 400, options).total();
+  EXPECT_EQ(tally.accepted, 5);
+  EXPECT_GT(tally.not_run, 0);
+  EXPECT_GT(tally.passed, 250);
+  EXPECT_GT(tally.failed, 0);
+}
+
 TEST(Baseline, ErrorsNameThePlaceAndTheNearestSpelling) {
   const auto error = [](const std::string& conditions) {
     return input_error_of([&] { with_entry(R"("t", )" + conditions); });
@@ -71,7 +87,7 @@ TEST(Baseline, ErrorsNameThePlaceAndTheNearestSpelling) {
   EXPECT_TRUE(contains(error(R"("ops": [])"), "ops is empty"));
   EXPECT_TRUE(contains(error(R"("situations": ["overhng"])"), "did you mean 'overhang'?"));
   EXPECT_TRUE(contains(error(R"("rule": "onnx/late-windw")"), "did you mean 'onnx/late-window'?"));
-  EXPECT_TRUE(contains(error(R"("versions": {"from": "new"})"), "from must be a version"));
+  EXPECT_TRUE(contains(error(R"("versions": {"from": "2,14"})"), "from must be a version"));
   EXPECT_TRUE(contains(input_error_of([] { parse(R"({"format": 2, "more": 1})"); }),
                        "baseline format 2 is unknown"));
 }

@@ -114,7 +114,7 @@ TEST(Gate, GivesUpOnATargetThatKeepsHanging) {
       gate(hang, {{{"tract"}}, {"GlobalMaxPool"}}, 300, {.timeout = Seconds(0.02)});
   EXPECT_EQ(result.total(), (Tally{.failed = 5, .not_run = 295}));
   EXPECT_EQ(result.findings.at(0).kind, FailureKind::timeout);
-  EXPECT_EQ(result.notes, std::vector<std::string>{"fake got no more cases after 5 timeouts."});
+  EXPECT_EQ(result.notes, std::vector<std::string>{"After 5 timeouts, fake got no more cases."});
 }
 
 TEST(Gate, MarksAFailureThatDoesNotRepeat) {

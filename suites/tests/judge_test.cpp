@@ -75,6 +75,26 @@ TEST(Judge, AnIndexMayBeAnyMaximumButOnlyInItsOwnWindow) {
   EXPECT_EQ(verdict(pairs({-0.0L, 0}), Values{0}, kStrict), "value onnx/tie");
 }
 
+TEST(Judge, TheSignOfAZeroMaximumMattersOnlyUnderStrict) {
+  EXPECT_EQ(verdict(pairs({-0.0L, -1}), Values{0}), "pass onnx/tie");
+  EXPECT_EQ(verdict(pairs({-0.0L, -1}), Values{0}, kStrict), "value onnx/tie");
+}
+
+TEST(Judge, NamesANarrowSumAsSuch) {
+  const Case question =
+      pool("torch", "adaptive_avg_pool1d", R"("output_size": 1)", {2048, 1, 1, 0}, f16);
+  EXPECT_EQ(verdict(question, Values{512.5}), "pass");
+  EXPECT_EQ(verdict(question, Values{512}), "value torch/accumulation");
+  EXPECT_EQ(verdict(question, Values{500}), "value torch/average");
+}
+
+TEST(Judge, NamesWhatANarrowSumDoesNotExplain) {
+  const Case question =
+      pool("torch", "lp_pool1d", R"("kernel_size": 2, "norm_type": 2, "ceil_mode": true)",
+           {3, 56, 1}, f16);
+  EXPECT_EQ(verdict(question, Values{56.0625, 1.414L}), "value torch/lp-overhang");
+}
+
 TEST(Judge, NaNMayBeSkippedExceptInTorch) {
   EXPECT_EQ(indexed(pairs({1, kNaN}), {1}, {0}), "pass onnx/nan-maximum");
   EXPECT_EQ(indexed(pairs({1, kNaN}), {1}, {1}), "index onnx/nan-index");
