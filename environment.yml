@@ -2,7 +2,6 @@
 name: poolcheck
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - cxx-compiler=2.0.0
   - cmake=4.4

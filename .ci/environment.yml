@@ -2,7 +2,6 @@
 name: poolcheck-ci
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - clang-tools=22.1.0
   - clang-format=22.1.0

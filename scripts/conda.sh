@@ -24,7 +24,10 @@ ensure_environment() {
   [[ ! -e $1 || -d $1/conda-meta ]] || fail "$1 is in the way, and is not a conda environment"
   say "creating $1 from $2 with $program"
   rm -rf -- "$1"
-  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$program" env create --quiet --prefix "$1" --file "$2" ||
+  # Strict priority keeps out packages from a user's other channels. The channel "nodefaults" would
+  # do that too, but conda 26 tries to download it.
+  CONDA_CHANNEL_PRIORITY=strict CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+    "$program" env create --quiet --prefix "$1" --file "$2" ||
     fail "$program could not create $1"
   stamp_of "$1" "$2" >"$1/poolcheck-stamp"
 }
