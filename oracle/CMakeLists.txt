@@ -1,4 +1,7 @@
+# Its package file warns about optional parts that are absent, such as a profiler.
+set(CMAKE_MESSAGE_LOG_LEVEL ERROR)
 find_package(Torch REQUIRED)
+unset(CMAKE_MESSAGE_LOG_LEVEL)
 
 # The only sources that see libtorch's headers. Their time goes into libtorch's own kernels, so
 # optimising them further would only slow the build.

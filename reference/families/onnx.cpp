@@ -121,7 +121,7 @@ std::vector<Rule> rules() {
        text},
       {"overhang-divisor", settled,
        "Taps past the end pad never count in a divisor, even with count_include_pad.",
-       "ONNX backend test averagepool_2d_ceil_last_window_starts_on_pad and its 3-D siblings",
+       "ONNX backend test averagepool_3d_dilations_large_count_include_pad_is_1_ceil_mode_is_True",
        "AveragePool-22"},
       {"unstated-overhang-divisor",
        open,
