@@ -112,7 +112,8 @@ at::Tensor native_averages(const Pooling& pooling, const at::Tensor& input) {
         .contiguous();
   }
   if (pooling.divisor != Divisor::whole_kernel) return avg_pool(pooling, input, c10::nullopt);
-  return avg_pool(pooling, input, *element_count(per_axis(pooling, &Axis::kernel)));
+  const std::int64_t volume = element_count(per_axis(pooling, &Axis::kernel)).value();
+  return avg_pool(pooling, input, volume);
 }
 
 at::Tensor native_sums(const Pooling& pooling, const at::Tensor& input) {
