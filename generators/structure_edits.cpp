@@ -2,6 +2,7 @@
 #include <set>
 #include <utility>
 
+#include "poolcheck/formats/reshape.hpp"
 #include "poolcheck/generators/edits.hpp"
 #include "poolcheck/generators/families/families.hpp"
 #include "poolcheck/reference/geometry.hpp"
@@ -62,7 +63,7 @@ Edit remove_dimension(std::int64_t dimension) {
     const std::int64_t axis = dimension - 2;
     Shape shape = question.input.shape();
     shape.erase(shape.begin() + dimension);
-    question.input = Tensor(question.input.type(), shape, question.input.values());
+    question.input = with_shape(question.input, std::move(shape));
     if (axis < 0) return;
     for (auto& [name, attribute] : question.attributes) {
       std::vector<Scalar>& items = attribute.items;

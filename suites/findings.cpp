@@ -91,8 +91,7 @@ void confirm_and_shrink(FailureGroup& group, Target& target, const Policy& polic
     Expectation expectation(candidate, policy.accumulation);
     if (expectation.too_large()) return false;
     Verdict verdict = reach_verdict(expectation, worker.run(candidate), target, policy);
-    if (verdict.judgement.failure && verdict.judgement.failure->kind == FailureKind::timeout)
-      ++timeouts;
+    if (verdict.timed_out()) ++timeouts;
     if (!fails_alike(verdict, group.verdict)) return false;
     group.verdict = std::move(verdict);
     return true;

@@ -104,8 +104,7 @@ class Run {
       Item& item = *waiting.front();
       waiting.pop_front();
       Verdict verdict = reach_verdict(item.expectation, outcome, target, options_.policy);
-      const bool timed_out =
-          verdict.judgement.failure && verdict.judgement.failure->kind == FailureKind::timeout;
+      const bool timed_out = verdict.timed_out();
       if (timed_out) count_timeout(target, verdict.cover);
       ledger.add_paths(target.name(), outcome);
       ledger.add_verdict(item.numbered, item.expectation, target.name(), std::move(verdict));

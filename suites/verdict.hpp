@@ -26,6 +26,10 @@ struct Verdict {
   const BaselineEntry* cover = nullptr;
   /// The reply that failed, unless there was none.
   std::optional<Reply> reply;
+
+  bool timed_out() const {
+    return judgement.failure && judgement.failure->kind == FailureKind::timeout;
+  }
 };
 
 Verdict reach_verdict(Expectation& expectation, const Outcome& outcome, const Target& target,
