@@ -4,6 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - cxx-compiler=2.0.0
+  - binutils=2.46.1 # ar and ranlib, which the compiler does not bring under those names
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14
@@ -16,3 +17,4 @@ dependencies:
   - fmt=12
   - libonnx=1.22.0
   - pugixml=1.15
+  - zlib=1.3.2 # Protobuf's package file looks for its headers
