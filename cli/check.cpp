@@ -4,7 +4,7 @@
 namespace poolcheck {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus check_main(const Arguments& arguments) {
   const Schedule schedule(selection_of(arguments), seed_of(arguments).value_or(kDefaultSeed));
   const std::int64_t cases = cases_of(arguments).value_or(kDefaultGateCases);
   return run_and_report(arguments, [&](const Targets& targets, const RunOptions& options) {
@@ -30,7 +30,7 @@ Command check_command() {
                 "How many, over all shards. Default: " + std::to_string(kDefaultGateCases) + "."},
                {"seed", Option::Use::once, "N",
                 "Another seed gives other cases. Default: " + std::to_string(kDefaultSeed) + "."}}),
-          .run = run};
+          .run = check_main};
 }
 
 }  // namespace poolcheck

@@ -9,7 +9,7 @@
 namespace poolcheck {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus eval_main(const Arguments& arguments) {
   const Seconds timeout = timeout_of(arguments);
   const Targets targets =
       at_place("--target", [&] { return start_targets(arguments.all("target")); });
@@ -39,7 +39,7 @@ Command eval_command() {
           .options = {{"target", Option::Use::once, "NAME",
                        "Whose answers to print. Default: reference."},
                       timeout_option()},
-          .run = run};
+          .run = eval_main};
 }
 
 }  // namespace poolcheck

@@ -5,7 +5,7 @@
 namespace poolcheck {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus replay_main(const Arguments& arguments) {
   seed_of(arguments);
   const std::vector<std::string>& paths = arguments.operands();
   const Replay replay =
@@ -36,7 +36,7 @@ Command replay_command() {
       .options = running_options(
           {{"cases", Option::Use::once, "N", "Only the first N, over all shards. Default: all."},
            {"seed", Option::Use::once, "N", "Has no effect on stored cases."}}),
-      .run = run};
+      .run = replay_main};
 }
 
 }  // namespace poolcheck

@@ -9,11 +9,25 @@ function(poolcheck_compile_options target)
   endif()
 endfunction()
 
+# Adds sources to `target`. In a unity build those of one folder are compiled together, so names in
+# their unnamed namespaces must differ.
+function(poolcheck_sources target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
+  foreach(source ${ARGN})
+    get_filename_component(path ${source} ABSOLUTE)
+    cmake_path(GET path PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    target_sources(${target} PRIVATE ${path})
+    set_source_files_properties(${path} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Declares poolcheck::<name> from the current folder. Its headers are spelt
 # "poolcheck/<name>/file.hpp" and are visible only to targets that link it, so an include
 # against the direction of the dependencies does not compile.
 function(poolcheck_library name)
-  add_library(poolcheck_${name} STATIC ${ARGN})
+  add_library(poolcheck_${name} STATIC)
+  poolcheck_sources(poolcheck_${name} ${ARGN})
   add_library(poolcheck::${name} ALIAS poolcheck_${name})
   set(include_root ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${include_root}/poolcheck)
@@ -29,8 +43,10 @@ function(poolcheck_tests name)
     return()
   endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;NEEDS")
-  add_executable(${name}_tests ${arg_SOURCES})
-  target_link_libraries(${name}_tests PRIVATE poolcheck::${name} ${arg_LIBRARIES} GTest::gtest_main)
+  add_executable(${name}_tests)
+  poolcheck_sources(${name}_tests ${arg_SOURCES})
+  target_link_libraries(${name}_tests PRIVATE $<TARGET_NAME_IF_EXISTS:poolcheck::${name}> ${arg_LIBRARIES}
+                                              GTest::gtest_main)
   poolcheck_compile_options(${name}_tests)
   # Test bodies cost far more to optimise than to run.
   target_compile_options(${name}_tests PRIVATE -O0)

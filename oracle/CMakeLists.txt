@@ -3,13 +3,12 @@ set(CMAKE_MESSAGE_LOG_LEVEL ERROR)
 find_package(Torch REQUIRED)
 unset(CMAKE_MESSAGE_LOG_LEVEL)
 
-# The only sources that see libtorch's headers. Their time goes into libtorch's own kernels, so
-# optimising them further would only slow the build.
+# The only sources that see libtorch's headers.
 set(libtorch_sources evaluate.cpp torch_call.cpp windows.cpp)
-set_source_files_properties(${libtorch_sources} PROPERTIES COMPILE_OPTIONS -O1)
 
 poolcheck_library(oracle attribute_reader.cpp axis.cpp mindspore.cpp onnx.cpp openvino.cpp oracle.cpp
                   pooling.cpp route.cpp torch_arguments.cpp tract.cpp ${libtorch_sources})
+set_source_files_properties(${libtorch_sources} PROPERTIES UNITY_GROUP libtorch)
 target_link_libraries(poolcheck_oracle PUBLIC poolcheck::core PRIVATE torch)
 
 # Loading libtorch takes half a second, so the program loads this module only when it needs it.

@@ -4,7 +4,7 @@
 namespace poolcheck::oracle {
 namespace {
 
-Reduction reduction_of(std::string_view op) {
+Reduction tract_reduction(std::string_view op) {
   if (op == "GlobalMaxPool") return Reduction::maximum;
   if (op == "GlobalAvgPool") return Reduction::average;
   require(op == "GlobalLpPool", "tract has no such operator");
@@ -17,7 +17,7 @@ Pooling read_tract(const Case& question) {
   require_type(is_ieee_float(question.input.type()));
   refuse_indices(question);
   require(question.input.size() > 0, "the input has an empty axis");
-  Pooling pooling = global_pooling(question.input.shape(), reduction_of(question.op));
+  Pooling pooling = global_pooling(question.input.shape(), tract_reduction(question.op));
 
   AttributeReader reader(question.attributes);
   if (pooling.reduction == Reduction::norm) {

@@ -82,4 +82,6 @@ class Lowerer {
   Lowering& lowering_;
 };
 
+inline constexpr auto kAnyCase = Lowerer::Letters::any_case;
+
 }  // namespace poolcheck

@@ -13,7 +13,7 @@ namespace {
 
 // Budgets count probes and not seconds, so that the shrunk case is the same on any machine.
 constexpr std::int64_t kMostProbes = 5000;
-constexpr int kMostTimeouts = 6;
+constexpr int kMostProbeTimeouts = 6;
 
 /// Fewer probes for a large case, each of which may take long.
 std::int64_t probe_budget(const Case& question) {
@@ -87,7 +87,7 @@ void confirm_and_shrink(FailureGroup& group, Target& target, const Policy& polic
   Worker worker(target, timeout);
   int timeouts = 0;
   const auto still_fails = [&](const Case& candidate) {
-    if (timeouts == kMostTimeouts) return false;
+    if (timeouts == kMostProbeTimeouts) return false;
     Expectation expectation(candidate, policy.accumulation);
     if (expectation.too_large()) return false;
     Verdict verdict = reach_verdict(expectation, worker.run(candidate), target, policy);

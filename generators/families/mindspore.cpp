@@ -6,7 +6,7 @@
 namespace poolcheck {
 namespace {
 
-std::vector<std::int64_t> pads_of(const std::vector<Axis>& axes) {
+std::vector<std::int64_t> pads_by_side(const std::vector<Axis>& axes) {
   return {axes[0].pad_begin, axes[0].pad_end, axes[1].pad_begin, axes[1].pad_end};
 }
 
@@ -15,7 +15,7 @@ void set_sizes(Draft& draft, const std::string& name, std::vector<std::int64_t> 
   draft.set_optional(name, sizes, 1);
 }
 
-Shape draw_attributes(Draft& draft) {
+Shape draw_mindspore(Draft& draft) {
   Draw& draw = draft.draw();
   const auto pad_mode = draw.weighted<std::string>({{1, "VALID"}, {1, "SAME"}, {2, "PAD"}});
   const bool is_explicit = pad_mode == "PAD";
@@ -30,7 +30,7 @@ Shape draw_attributes(Draft& draft) {
   set_sizes(draft, "kernel_size", geometry.each(&Axis::kernel));
   set_sizes(draft, "strides", geometry.each(&Axis::stride));
   draft.set_optional("pad_mode", pad_mode, std::string("VALID"));
-  draft.set_optional("pad", pads_of(geometry.axes), 0);
+  draft.set_optional("pad", pads_by_side(geometry.axes), 0);
   draft.set_optional("round_mode", std::string(rounds_up ? "CEIL" : "FLOOR"), std::string("FLOOR"));
   draft.set_optional("format", std::string(is_planar ? "NCHW" : "NHWC"), std::string("NCHW"));
   Shape shape = geometry.shape();
@@ -38,14 +38,14 @@ Shape draw_attributes(Draft& draft) {
   return shape;
 }
 
-void set_pads(Attributes& attributes, const Plan& plan) {
+void set_mindspore_pads(Attributes& attributes, const Plan& plan) {
   attributes.erase("round_mode");
   attributes["pad_mode"] = Attribute::scalar(std::string("PAD"));
-  attributes["pad"] = Attribute::list(pads_of(plan.axes));
+  attributes["pad"] = Attribute::list(pads_by_side(plan.axes));
 }
 
 }  // namespace
 
-Speller mindspore_speller() { return {"mindspore", draw_attributes, set_pads}; }
+Speller mindspore_speller() { return {"mindspore", draw_mindspore, set_mindspore_pads}; }
 
 }  // namespace poolcheck

@@ -30,7 +30,7 @@ void draw_p(Draft& draft) {
   }
 }
 
-Geometry draw_window_attributes(Draft& draft, std::int64_t axes) {
+Geometry draw_onnx_windows(Draft& draft, std::int64_t axes) {
   Draw& draw = draft.draw();
   const auto auto_pad = draw.weighted<std::string>(
       {{13, "NOTSET"}, {2, "VALID"}, {3, "SAME_UPPER"}, {3, "SAME_LOWER"}});
@@ -54,17 +54,17 @@ Geometry draw_window_attributes(Draft& draft, std::int64_t axes) {
   return geometry;
 }
 
-Shape draw_attributes(Draft& draft) {
+Shape draw_onnx(Draft& draft) {
   Draw& draw = draft.draw();
   const auto axes = draw.weighted<std::int64_t>({{33, 1}, {45, 2}, {18, 3}, {3, 4}, {1, 5}});
-  Geometry geometry = draft.op().starts_with("Global") ? draw_global(draw, axes)
-                                                       : draw_window_attributes(draft, axes);
+  Geometry geometry =
+      draft.op().starts_with("Global") ? draw_global(draw, axes) : draw_onnx_windows(draft, axes);
   if (draft.version().has("p")) draw_p(draft);
   if (draw.percent(1)) (draw.percent(75) ? geometry.batch : geometry.channels) = 0;
   return geometry.shape();
 }
 
-void set_pads(Attributes& attributes, const Plan& plan) {
+void set_onnx_pads(Attributes& attributes, const Plan& plan) {
   if (!attributes.contains("kernel_shape")) return;
   attributes.erase("auto_pad");
   if (!has_overhang(plan)) attributes.erase("ceil_mode");
@@ -73,6 +73,6 @@ void set_pads(Attributes& attributes, const Plan& plan) {
 
 }  // namespace
 
-Speller onnx_speller() { return {"onnx", draw_attributes, set_pads}; }
+Speller onnx_speller() { return {"onnx", draw_onnx, set_onnx_pads}; }
 
 }  // namespace poolcheck

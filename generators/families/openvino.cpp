@@ -5,7 +5,7 @@
 namespace poolcheck {
 namespace {
 
-Geometry draw_window_attributes(Draft& draft, std::int64_t axes) {
+Geometry draw_openvino_windows(Draft& draft, std::int64_t axes) {
   Draw& draw = draft.draw();
   const auto auto_pad = draw.weighted<std::string>(
       {{13, "explicit"}, {2, "valid"}, {3, "same_upper"}, {3, "same_lower"}});
@@ -39,18 +39,18 @@ Geometry draw_window_attributes(Draft& draft, std::int64_t axes) {
   return geometry;
 }
 
-Shape draw_attributes(Draft& draft) {
+Shape draw_openvino(Draft& draft) {
   const auto axes = draft.draw().weighted<std::int64_t>({{33, 1}, {47, 2}, {20, 3}});
   const bool is_narrow = draft.wants("index_element_type", 50);
   draft.set_optional("index_element_type", std::string(is_narrow ? "i32" : "i64"),
                      std::string("i64"));
-  if (!draft.version().has("output_shape")) return draw_window_attributes(draft, axes).shape();
+  if (!draft.version().has("output_shape")) return draw_openvino_windows(draft, axes).shape();
   const Geometry geometry = draw_adaptive(draft.draw(), axes);
   draft.set("output_shape", Attribute::list(geometry.each(&Axis::output)));
   return geometry.shape();
 }
 
-void set_pads(Attributes& attributes, const Plan& plan) {
+void set_openvino_pads(Attributes& attributes, const Plan& plan) {
   if (!attributes.contains("kernel")) return;
   attributes.erase("auto_pad");
   if (!has_overhang(plan)) attributes.erase("rounding_type");
@@ -61,6 +61,6 @@ void set_pads(Attributes& attributes, const Plan& plan) {
 
 }  // namespace
 
-Speller openvino_speller() { return {"openvino", draw_attributes, set_pads}; }
+Speller openvino_speller() { return {"openvino", draw_openvino, set_openvino_pads}; }
 
 }  // namespace poolcheck

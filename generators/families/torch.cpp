@@ -24,7 +24,7 @@ Scalar draw_norm_type(Draw& draw) {
   return draw.weighted<std::int64_t>({{16, 2}, {8, 1}, {8, 3}, {4, 4}, {1, -1}, {1, -2}});
 }
 
-Geometry draw_window_attributes(Draft& draft, std::int64_t axes) {
+Geometry draw_torch_windows(Draft& draft, std::int64_t axes) {
   Draw& draw = draft.draw();
   const bool ceil_mode = draw.percent(50);
   const WindowLimits limits{.axes = axes,
@@ -54,11 +54,11 @@ Geometry draw_window_attributes(Draft& draft, std::int64_t axes) {
   return geometry;
 }
 
-Shape draw_attributes(Draft& draft) {
+Shape draw_torch(Draft& draft) {
   Draw& draw = draft.draw();
   const std::int64_t axes = draft.op()[draft.op().size() - 2] - '0';
   const bool is_adaptive = draft.version().has("output_size");
-  Geometry geometry = is_adaptive ? draw_adaptive(draw, axes) : draw_window_attributes(draft, axes);
+  Geometry geometry = is_adaptive ? draw_adaptive(draw, axes) : draw_torch_windows(draft, axes);
   if (is_adaptive) {
     if (draw.percent(1)) geometry.axes.back().output = 0;
     draft.set("output_size", per_axis(draft, geometry.each(&Axis::output)));
@@ -69,13 +69,13 @@ Shape draw_attributes(Draft& draft) {
   return shape;
 }
 
-void set_pads(Attributes& attributes, const Plan& plan) {
+void set_torch_pads(Attributes& attributes, const Plan& plan) {
   if (!attributes.contains("padding")) return;
   attributes["padding"] = Attribute::list(Geometry{.axes = plan.axes}.each(&Axis::pad_begin));
 }
 
 }  // namespace
 
-Speller torch_speller() { return {"torch", draw_attributes, set_pads}; }
+Speller torch_speller() { return {"torch", draw_torch, set_torch_pads}; }
 
 }  // namespace poolcheck

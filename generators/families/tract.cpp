@@ -4,7 +4,7 @@
 namespace poolcheck {
 namespace {
 
-Shape draw_attributes(Draft& draft) {
+Shape draw_tract(Draft& draft) {
   Draw& draw = draft.draw();
   draft.set_optional("p", draw.weighted<std::int64_t>({{4, 2}, {2, 1}, {2, 3}, {1, 4}}),
                      std::int64_t{2});
@@ -15,6 +15,6 @@ void has_no_pads(Attributes& /*attributes*/, const Plan& /*plan*/) {}
 
 }  // namespace
 
-Speller tract_speller() { return {"tract", draw_attributes, has_no_pads}; }
+Speller tract_speller() { return {"tract", draw_tract, has_no_pads}; }
 
 }  // namespace poolcheck

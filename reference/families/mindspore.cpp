@@ -11,17 +11,16 @@
 namespace poolcheck {
 namespace {
 
-constexpr auto kAnyCase = Lowerer::Letters::any_case;
 constexpr std::int64_t kWidestPad = 50;
 
-std::vector<OperatorVersion> operators() {
+std::vector<OperatorVersion> mindspore_operators() {
   using enum ElementType;
   const std::vector<std::string> attributes{"kernel_size", "strides",    "pad_mode",
                                             "pad",         "round_mode", "format"};
   return {{"MaxPool", 0, {f64, f32, f16}, attributes}, {"AvgPool", 0, {f64, f32, f16}, attributes}};
 }
 
-std::vector<Rule> rules() {
+std::vector<Rule> mindspore_rules() {
   using enum Standing;
   const std::string text = "MindSpore operator documentation";
   const std::string harmony = "MindSpore source in OpenHarmony 3.2";
@@ -84,7 +83,7 @@ void pad_explicitly(Axis& axis, std::int64_t begin, std::int64_t end, Rounding r
   axis.output = std::max<std::int64_t>(window_count(axis, rounding), 1);
 }
 
-void lower(Lowerer& lowerer) {
+void lower_mindspore(Lowerer& lowerer) {
   if (lowerer.shape().size() != 4) throw RuleBroken("rank", "the input must have rank 4");
   const bool is_planar = lowerer.choice("format", {"NCHW", "NHWC"}, kAnyCase) == "NCHW";
   const std::string_view pad_mode = lowerer.choice("pad_mode", {"VALID", "SAME", "PAD"}, kAnyCase);
@@ -126,9 +125,12 @@ void lower(Lowerer& lowerer) {
 }  // namespace
 
 Family mindspore_family() {
-  return {"mindspore", "MindSpore's AvgPool and MaxPool primitives, from their source",
-          0,           operators(),
-          rules(),     lower};
+  return {"mindspore",
+          "MindSpore's AvgPool and MaxPool primitives, from their source",
+          0,
+          mindspore_operators(),
+          mindspore_rules(),
+          lower_mindspore};
 }
 
 }  // namespace poolcheck

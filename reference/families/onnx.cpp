@@ -11,7 +11,7 @@
 namespace poolcheck {
 namespace {
 
-std::vector<OperatorVersion> operators() {
+std::vector<OperatorVersion> onnx_operators() {
   using enum ElementType;
   const std::vector floats{f64, f32, f16};
   const std::vector all_floats{f64, f32, f16, bf16};
@@ -49,7 +49,7 @@ std::vector<OperatorVersion> operators() {
           {"GlobalLpPool", 22, all_floats, {"p"}}};
 }
 
-std::vector<Rule> rules() {
+std::vector<Rule> onnx_rules() {
   using enum Standing;
   const std::string text = "ONNX operator specification";
   std::vector<Rule> own{
@@ -293,7 +293,7 @@ void lower_windows(Lowerer& lowerer, Plan plan) {
   }
 }
 
-void lower(Lowerer& lowerer) {
+void lower_onnx(Lowerer& lowerer) {
   if (lowerer.shape().size() < 3) {
     throw RuleBroken("rank", "the input needs a batch, a channel and at least one spatial axis");
   }
@@ -315,6 +315,8 @@ void lower(Lowerer& lowerer) {
 
 }  // namespace
 
-Family onnx_family() { return {"onnx", "ONNX, default domain", 28, operators(), rules(), lower}; }
+Family onnx_family() {
+  return {"onnx", "ONNX, default domain", 28, onnx_operators(), onnx_rules(), lower_onnx};
+}
 
 }  // namespace poolcheck

@@ -10,9 +10,7 @@
 namespace poolcheck {
 namespace {
 
-constexpr auto kAnyCase = Lowerer::Letters::any_case;
-
-std::vector<OperatorVersion> operators() {
+std::vector<OperatorVersion> openvino_operators() {
   using enum ElementType;
   const std::vector floats{f64, f32, f16, bf16};
   const std::vector all(kElementTypes.begin(), kElementTypes.end());
@@ -32,7 +30,7 @@ std::vector<OperatorVersion> operators() {
           {"AdaptiveAvgPool", 8, floats, {"output_shape"}}};
 }
 
-std::vector<Rule> rules() {
+std::vector<Rule> openvino_rules() {
   using enum Standing;
   const std::string text = "OpenVINO operation specifications";
   const std::string runtime = "OpenVINO 2026.4, CPU plugin";
@@ -113,7 +111,7 @@ void read_indices(Lowerer& lowerer, Plan& plan, std::int64_t first_dimension) {
   lowerer.indices_follow("index");
 }
 
-void lower_adaptive(Lowerer& lowerer, Plan plan) {
+void lower_openvino_adaptive(Lowerer& lowerer, Plan plan) {
   lowerer.require("output_shape");
   const auto sizes = lowerer.list("output_shape", plan.axes.size(), 0);
   for (std::size_t i = 0; i < sizes.size(); ++i) {
@@ -128,7 +126,7 @@ void lower_adaptive(Lowerer& lowerer, Plan plan) {
   lowerer.set_principal(std::move(plan));
 }
 
-void read_windows(const Lowerer& lowerer, Plan& plan) {
+void read_openvino_windows(const Lowerer& lowerer, Plan& plan) {
   const std::size_t rank = plan.axes.size();
   lowerer.require("kernel");
   lowerer.require("strides");
@@ -142,7 +140,7 @@ void read_windows(const Lowerer& lowerer, Plan& plan) {
   }
 }
 
-void count_windows(Lowerer& lowerer, Plan& plan) {
+void count_openvino_windows(Lowerer& lowerer, Plan& plan) {
   const std::string_view auto_pad =
       lowerer.choice("auto_pad", {"explicit", "valid", "same_upper", "same_lower"}, kAnyCase);
   const std::string_view rounding =
@@ -181,7 +179,7 @@ void count_windows(Lowerer& lowerer, Plan& plan) {
   }
 }
 
-void lower_maximum(Lowerer& lowerer, Plan plan) {
+void lower_openvino_maximum(Lowerer& lowerer, Plan plan) {
   const std::int64_t rank = std::ssize(lowerer.shape());
   const std::int64_t axis = lowerer.integer("axis", 0);
   if (axis < -rank || axis >= rank) {
@@ -192,7 +190,7 @@ void lower_maximum(Lowerer& lowerer, Plan plan) {
   lowerer.set_principal(std::move(plan));
 }
 
-void lower_average(Lowerer& lowerer, Plan plan) {
+void lower_openvino_average(Lowerer& lowerer, Plan plan) {
   plan.integer_rounding = IntegerRounding::half_to_even;
   if (!is_float(plan.type)) lowerer.values_follow("integer-average");
   if (lowerer.find("exclude-pad") == nullptr) lowerer.allow_refusal("mandatory-attributes");
@@ -216,7 +214,7 @@ void lower_average(Lowerer& lowerer, Plan plan) {
   });
 }
 
-void lower(Lowerer& lowerer) {
+void lower_openvino(Lowerer& lowerer) {
   if (lowerer.shape().size() < 3 || lowerer.shape().size() > 5) {
     throw RuleBroken("rank", "the input needs a batch, a channel and one to three spatial axes");
   }
@@ -229,20 +227,22 @@ void lower(Lowerer& lowerer) {
     plan.reduction = Reduction::average;
     plan.divisor.count = Divisor::Count::real_taps;
   }
-  if (lowerer.version().has("output_shape")) return lower_adaptive(lowerer, std::move(plan));
+  if (lowerer.version().has("output_shape"))
+    return lower_openvino_adaptive(lowerer, std::move(plan));
 
-  read_windows(lowerer, plan);
-  count_windows(lowerer, plan);
+  read_openvino_windows(lowerer, plan);
+  count_openvino_windows(lowerer, plan);
   if (lowerer.find("pads_begin") == nullptr || lowerer.find("pads_end") == nullptr) {
     lowerer.allow_refusal("mandatory-attributes");
   }
-  (is_average ? lower_average : lower_maximum)(lowerer, std::move(plan));
+  (is_average ? lower_openvino_average : lower_openvino_maximum)(lowerer, std::move(plan));
 }
 
 }  // namespace
 
 Family openvino_family() {
-  return {"openvino", "OpenVINO IR operation sets", 17, operators(), rules(), lower};
+  return {"openvino",    "OpenVINO IR operation sets", 17, openvino_operators(), openvino_rules(),
+          lower_openvino};
 }
 
 }  // namespace poolcheck

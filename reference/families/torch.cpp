@@ -11,7 +11,7 @@
 namespace poolcheck {
 namespace {
 
-std::vector<OperatorVersion> operators() {
+std::vector<OperatorVersion> torch_operators() {
   using enum ElementType;
   const std::vector floats{f64, f32, f16, bf16};
   const std::vector all(kElementTypes.begin(), kElementTypes.end());
@@ -39,7 +39,7 @@ std::vector<OperatorVersion> operators() {
   return versions;
 }
 
-std::vector<Rule> rules() {
+std::vector<Rule> torch_rules() {
   using enum Standing;
   const std::string text = "PyTorch documentation, torch.nn pooling layers";
   const std::string runtime = "PyTorch 2.10, CPU";
@@ -141,7 +141,7 @@ void read_adaptive_windows(Lowerer& lowerer, Plan& plan) {
   if (has_uneven_windows(plan)) lowerer.values_follow("adaptive-window");
 }
 
-void read_windows(Lowerer& lowerer, Plan& plan) {
+void read_torch_windows(Lowerer& lowerer, Plan& plan) {
   const std::size_t rank = plan.axes.size();
   lowerer.require("kernel_size");
   const bool has_stride =
@@ -220,7 +220,7 @@ bool lacks_cpu_kernel(const Case& question) {
   return (question.op == "avg_pool3d" || question.op == "lp_pool3d") && traits(type).bytes == 2;
 }
 
-void lower(Lowerer& lowerer) {
+void lower_torch(Lowerer& lowerer) {
   const Case& question = lowerer.question();
   const std::int64_t axes = question.op[question.op.size() - 2] - '0';
   const std::int64_t rank = question.input.rank();
@@ -238,7 +238,7 @@ void lower(Lowerer& lowerer) {
   }
   if (plan.channels == 0) lowerer.allow_refusal("empty-adaptive");
   if (lacks_cpu_kernel(question)) lowerer.allow_refusal("missing-kernel");
-  (is_adaptive ? read_adaptive_windows : read_windows)(lowerer, plan);
+  (is_adaptive ? read_adaptive_windows : read_torch_windows)(lowerer, plan);
 
   if (question.op.starts_with("lp")) return lower_lp(lowerer, std::move(plan));
   if (!lowerer.version().has_indices) read_divisor(lowerer, plan);
@@ -251,6 +251,8 @@ void lower(Lowerer& lowerer) {
 
 }  // namespace
 
-Family torch_family() { return {"torch", "torch.nn.functional", 0, operators(), rules(), lower}; }
+Family torch_family() {
+  return {"torch", "torch.nn.functional", 0, torch_operators(), torch_rules(), lower_torch};
+}
 
 }  // namespace poolcheck

@@ -6,14 +6,14 @@
 namespace poolcheck {
 namespace {
 
-std::vector<OperatorVersion> operators() {
+std::vector<OperatorVersion> tract_operators() {
   const std::vector floats{ElementType::f64, ElementType::f32, ElementType::f16};
   return {{"GlobalMaxPool", 0, floats},
           {"GlobalAvgPool", 0, floats},
           {"GlobalLpPool", 0, floats, {"p"}}};
 }
 
-std::vector<Rule> rules() {
+std::vector<Rule> tract_rules() {
   using enum Standing;
   const std::string source = "Source of tract's early global pools";
   return with_common_rules(
@@ -28,7 +28,7 @@ std::vector<Rule> rules() {
         source}});
 }
 
-void lower(Lowerer& lowerer) {
+void lower_tract(Lowerer& lowerer) {
   const Case& question = lowerer.question();
   if (question.input.rank() < 3 || question.input.size() == 0) {
     throw RuleBroken("rank",
@@ -49,9 +49,12 @@ void lower(Lowerer& lowerer) {
 }  // namespace
 
 Family tract_family() {
-  return {"tract", "tract's early hand-written global pools, from their source",
-          0,       operators(),
-          rules(), lower};
+  return {"tract",
+          "tract's early hand-written global pools, from their source",
+          0,
+          tract_operators(),
+          tract_rules(),
+          lower_tract};
 }
 
 }  // namespace poolcheck
