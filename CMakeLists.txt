@@ -28,3 +28,8 @@ endif()
 foreach(folder core formats reference optimized oracle generators targets suites reports cli)
   add_subdirectory(${folder})
 endforeach()
+
+if(POOLCHECK_TESTS)
+  add_subdirectory(examples)
+  add_subdirectory(trials)
+endif()

@@ -49,7 +49,7 @@ void list_rules() {
 void list_targets() {
   for (const KnownTarget& known : known_targets()) {
     try {
-      const Target target(known.name, known.load);
+      const Target target(known.name, [&] { return known.load(""); });
       std::cout << fmt::format("{:<18} {:<14} {}\n", known.name, target.version(),
                                known.description);
     } catch (const InputError& error) {
@@ -67,7 +67,7 @@ void list_causes() {
   std::cerr << "No causes are catalogued. A finding names the rule that it breaks.\n";
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus list_main(const Arguments& arguments) {
   constexpr std::array<std::pair<std::string_view, void (*)()>, 5> kTopics{
       {{"opsets", list_opsets},
        {"rules", list_rules},
@@ -98,7 +98,7 @@ Command list_command() {
               "  targets     what --target can name, and which are installed\n"
               "  causes      the named wrong behaviours that a finding can cite\n"
               "  situations  the conditions that a baseline entry can set\n",
-          .run = run};
+          .run = list_main};
 }
 
 }  // namespace poolcheck

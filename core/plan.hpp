@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "poolcheck/core/element_type.hpp"
@@ -13,6 +14,10 @@ enum class Layout {
   planar,        ///< N, C, spatial axes
   channels_last  ///< N, spatial axes, C
 };
+
+constexpr std::string_view name(Layout layout) {
+  return layout == Layout::planar ? "planar" : "channels-last";
+}
 
 /// The windows along one spatial axis.
 ///

@@ -37,6 +37,8 @@ Scalar scalar_from_json(const Json& json) {
   return json.get<std::int64_t>();
 }
 
+}  // namespace
+
 Attributes attributes_from_json(const Json& json) {
   if (!json.is_object()) throw InputError("attributes must be an object, not " + describe(json));
   Attributes attributes;
@@ -50,8 +52,6 @@ Attributes attributes_from_json(const Json& json) {
   }
   return attributes;
 }
-
-}  // namespace
 
 Json to_json(const Attribute& value) {
   if (!value.is_list) return scalar_to_json(value.items.front());

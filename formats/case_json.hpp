@@ -19,6 +19,9 @@ std::string to_text(const Answer& value);
 /// An element as people read it: the fewest digits that tell it from its neighbours, or "nan".
 std::string element_text(ElementType type, Number value);
 
+/// Throws InputError.
+Attributes attributes_from_json(const Json& json);
+
 /// Checks the form only, and throws InputError. Whether the case is valid is for its opset to say.
 Case case_from_json(const Json& json);
 

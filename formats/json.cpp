@@ -50,6 +50,11 @@ std::string expect_string(const Json& value, std::string_view what) {
   return value.get<std::string>();
 }
 
+bool expect_flag(const Json& value, std::string_view what) {
+  if (!value.is_boolean()) reject(what, "true or false", value);
+  return value.get<bool>();
+}
+
 std::int64_t expect_integer(const Json& value, std::string_view what) {
   if (value.is_number_float()) {
     if (const auto whole = as_integer(value.get<double>())) return *whole;
@@ -58,6 +63,17 @@ std::int64_t expect_integer(const Json& value, std::string_view what) {
     return value.get<std::int64_t>();
   }
   reject(what, "a 64-bit integer", value);
+}
+
+std::vector<std::string> optional_names(const Json& object, const char* key) {
+  std::vector<std::string> names;
+  if (find_member(object, key) != nullptr) {
+    for (const Json& name : expect_array(object, key))
+      names.push_back(expect_string(name, fmt::format("each of {}", key)));
+    if (names.empty())
+      throw InputError(fmt::format("{} is empty; leave it out to set no condition", key));
+  }
+  return names;
 }
 
 const Json* find_member(const Json& object, const char* key) {

@@ -5,6 +5,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace poolcheck {
 
@@ -23,7 +24,12 @@ const Json& expect_member(const Json& object, const char* key);
 /// The member `key`, which is an array.
 const Json& expect_array(const Json& object, const char* key);
 std::string expect_string(const Json& value, std::string_view what);
+bool expect_flag(const Json& value, std::string_view what);
 std::int64_t expect_integer(const Json& value, std::string_view what);
+
+/// The strings of the member `key`. An absent list sets no condition, so an empty one, which looks
+/// like the opposite, is refused.
+std::vector<std::string> optional_names(const Json& object, const char* key);
 
 /// Null where the key is absent or holds null.
 const Json* find_member(const Json& object, const char* key);

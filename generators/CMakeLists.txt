@@ -2,6 +2,8 @@ find_package(rapidcheck REQUIRED)
 
 poolcheck_library(
   generators
+  capabilities.cpp
+  capabilities_json.cpp
   cases.cpp
   draw.cpp
   families/families.cpp
@@ -20,5 +22,7 @@ poolcheck_library(
   value_edits.cpp
   values.cpp)
 target_link_libraries(poolcheck_generators PUBLIC poolcheck::reference rapidcheck PRIVATE poolcheck::formats)
+
+add_subdirectory(sweep)
 
 poolcheck_tests(generators SOURCES tests/generators_test.cpp LIBRARIES poolcheck::formats)

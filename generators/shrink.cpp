@@ -92,6 +92,14 @@ bool is_simpler(const Case& left, const Case& right) {
                                : left_key < right_key;
 }
 
+std::vector<double> complexity_of(const Case& question) {
+  return std::apply(
+      [&](auto... part) {
+        return std::vector<double>{static_cast<double>(part)..., values_key(question.input)};
+      },
+      structure_key(question));
+}
+
 rc::Seq<Case> simpler_cases(const Case& question) {
   std::vector<Edit> edits = structure_edits(question);
   std::ranges::move(value_edits(question), std::back_inserter(edits));

@@ -14,6 +14,9 @@ namespace poolcheck {
 /// none, then lower rank, plainer attributes, no indices, f32, and plainer values.
 bool is_simpler(const Case& left, const Case& right);
 
+/// The same order as numbers, which compare lexicographically and can be stored.
+std::vector<double> complexity_of(const Case& question);
+
 /// Cases simpler than `question`, of the same opset and operator, and valid exactly if it is.
 rc::Seq<Case> simpler_cases(const Case& question);
 

@@ -133,6 +133,13 @@ const Situation& situation_named(std::string_view name) {
   throw InputError(unknown_name("situation", name, known));
 }
 
+SituationSet situations_of(Expectation& expectation) {
+  SituationSet found;
+  for (std::size_t number = 0; number < situations().size(); ++number)
+    found[number] = occurs_in(situations()[number], expectation);
+  return found;
+}
+
 bool occurs_in(const Situation& situation, Expectation& expectation) {
   return !expectation.lowering().violation && !expectation.too_large() &&
          situation.occurs(expectation);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <string_view>
 #include <vector>
 
@@ -22,5 +23,11 @@ const Situation& situation_named(std::string_view name);
 
 /// Never for a case that is invalid or too large.
 bool occurs_in(const Situation& situation, Expectation& expectation);
+
+/// Bit i stands for situations()[i].
+using SituationSet = std::bitset<256>;
+
+/// Empty for a case that is invalid or too large.
+SituationSet situations_of(Expectation& expectation);
 
 }  // namespace poolcheck

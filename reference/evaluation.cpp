@@ -2,28 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "poolcheck/reference/windows.hpp"
+#include <utility>
 
 namespace poolcheck {
 namespace {
 
 __extension__ using Int128 = __int128;
 
-/// One element of the output.
-struct Reduced {
-  Number value = 0;
-  std::int64_t index = -1;
-  ElementExpectation expectation;
-};
-
 class Evaluator {
  public:
-  Evaluator(const Plan& plan, const Tensor& input, Accumulation accumulation)
+  Evaluator(const Plan& plan, std::vector<Number> values, Accumulation accumulation)
       : plan_(plan),
         type_(traits(plan.type)),
         bounds_(plan, accumulation),
-        values_(input.values()) {
+        values_(std::move(values)) {
     if (plan.reduction != Reduction::lp) return;
     for (Number& value : values_) value = plan.absolute ? std::abs(value) : value;
     if (std::isinf(plan.p)) return;
@@ -209,6 +201,11 @@ void advance(Shape& coordinates, const Shape& shape) {
 
 }  // namespace
 
+Reduced reduce_window(const Plan& plan, std::vector<Number> values, const Window& window,
+                      Accumulation accumulation) {
+  return Evaluator(plan, std::move(values), accumulation).reduce(window);
+}
+
 Evaluation evaluate(const Plan& plan, const Tensor& input, Accumulation accumulation) {
   const Shape shape = output_shape(plan);
   Evaluation evaluation{{Tensor(plan.type, shape)}};
@@ -216,7 +213,7 @@ Evaluation evaluate(const Plan& plan, const Tensor& input, Accumulation accumula
   if (plan.indices) principal.indices = Tensor(plan.indices->type, shape);
   evaluation.elements.reserve(principal.output.size());
 
-  const Evaluator evaluator(plan, input, accumulation);
+  const Evaluator evaluator(plan, input.values(), accumulation);
   Windows windows(plan);
   Shape coordinates(shape.size());
   for (std::int64_t element = 0; element < principal.output.size(); ++element) {

@@ -6,6 +6,7 @@
 #include "poolcheck/core/answer.hpp"
 #include "poolcheck/core/plan.hpp"
 #include "poolcheck/reference/bounds.hpp"
+#include "poolcheck/reference/windows.hpp"
 
 namespace poolcheck {
 
@@ -30,6 +31,17 @@ struct ElementExpectation {
   Number alternative = kNaN;
   WindowFacts facts;
 };
+
+/// One element of the output.
+struct Reduced {
+  Number value = 0;
+  std::int64_t index = -1;
+  ElementExpectation expectation;
+};
+
+/// One window by itself, whose taps' offsets are into `values`. The plan's axes do not matter.
+Reduced reduce_window(const Plan& plan, std::vector<Number> values, const Window& window,
+                      Accumulation accumulation);
 
 /// The scalar evaluation of one plan.
 struct Evaluation {

@@ -18,6 +18,10 @@ target_link_libraries(
   PRIVATE fmt::fmt Threads::Threads)
 poolcheck_embed(poolcheck_suites baselines/libtorch.json)
 
+foreach(folder diagnosis fuzz gtest libfuzzer sweep)
+  add_subdirectory(${folder})
+endforeach()
+
 poolcheck_tests(
   suites
   SOURCES tests/baseline_test.cpp tests/gate_test.cpp tests/judge_test.cpp tests/properties_test.cpp

@@ -49,18 +49,6 @@ VersionNumbers read_version(const Json& versions, const char* key) {
   return numbers;
 }
 
-/// An absent list sets no condition, so an empty one, which looks like the opposite, is refused.
-std::vector<std::string> read_names(const Json& entry, const char* key) {
-  std::vector<std::string> names;
-  if (find_member(entry, key) != nullptr) {
-    for (const Json& name : expect_array(entry, key))
-      names.push_back(expect_string(name, fmt::format("each of {}", key)));
-    if (names.empty())
-      throw InputError(fmt::format("{} is empty; leave it out to set no condition", key));
-  }
-  return names;
-}
-
 FailureKind kind_named(const std::string& name) {
   const auto* const found = std::ranges::find(kFailureKindNames, name);
   if (found == kFailureKindNames.end()) {
@@ -83,19 +71,19 @@ BaselineEntry read_entry(const Json& json) {
     entry.from_version = read_version(*versions, "from");
     entry.before_version = read_version(*versions, "before");
   }
-  for (const std::string& name : read_names(json, "opsets"))
+  for (const std::string& name : optional_names(json, "opsets"))
     entry.selection.opsets.push_back(parse_opset(name));
-  entry.selection.ops = read_names(json, "ops");
-  for (const std::string& name : read_names(json, "dtypes"))
+  entry.selection.ops = optional_names(json, "ops");
+  for (const std::string& name : optional_names(json, "dtypes"))
     entry.selection.types.push_back(parse_element_type(name));
   entry.selection.check();
-  for (const std::string& name : read_names(json, "situations"))
+  for (const std::string& name : optional_names(json, "situations"))
     entry.situations.push_back(&situation_named(name));
   if (const Json* kind = find_member(json, "kind"))
     entry.kind = kind_named(expect_string(*kind, "kind"));
   if (const Json* rule = find_member(json, "rule"))
     entry.rule = &rule_named(expect_string(*rule, "rule"));
-  entry.paths = read_names(json, "paths");
+  entry.paths = optional_names(json, "paths");
   return entry;
 }
 

@@ -1,6 +1,7 @@
 poolcheck_library(
   targets
   channel.cpp
+  layouts.cpp
   libtorch_adapter.cpp
   optimized_adapter.cpp
   reference_adapter.cpp
@@ -8,7 +9,11 @@ poolcheck_library(
   target.cpp
   wire.cpp
   worker.cpp)
-target_link_libraries(poolcheck_targets PUBLIC poolcheck::core poolcheck::optimized
-                      PRIVATE poolcheck::reference fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(poolcheck_targets PUBLIC poolcheck::generators poolcheck::optimized
+                      PRIVATE poolcheck::formats fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+
+foreach(folder exec native_runtimes plugin python python_runtimes)
+  add_subdirectory(${folder})
+endforeach()
 
 poolcheck_tests(targets SOURCES tests/targets_test.cpp LIBRARIES poolcheck::formats)

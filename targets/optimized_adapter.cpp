@@ -5,21 +5,13 @@
 #include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/reference/windows.hpp"
 #include "poolcheck/targets/adapters.hpp"
+#include "poolcheck/targets/layouts.hpp"
 
 namespace poolcheck {
 namespace {
 
-/// `tensor`, which is in the layout of `plan`, in the other one.
-Tensor in_other_layout(const Tensor& tensor, const Plan& plan) {
-  const std::int64_t first = plan.has_batch_axis ? 1 : 0;
-  const std::int64_t last = tensor.rank() - 1;
-  return plan.layout == Layout::planar ? move_axis(tensor, first, last)
-                                       : move_axis(tensor, last, first);
-}
-
 std::string path_name(optimized::InstructionSet instruction_set, Layout layout) {
-  return std::string(instruction_set.name) +
-         (layout == Layout::planar ? " planar" : " channels-last");
+  return std::string(instruction_set.name) + " " + std::string(name(layout));
 }
 
 class Optimized : public Implementation {
@@ -42,12 +34,11 @@ class Optimized : public Implementation {
     }
     Plan other = plan;
     other.layout = plan.layout == Layout::planar ? Layout::channels_last : Layout::planar;
-    const Tensor other_input = in_other_layout(question.input, plan);
+    const Tensor other_input = in_layout(question.input, plan, other.layout);
     for (const auto instruction_set : instruction_sets_) {
-      Outputs outputs = optimized::pool(other, other_input, instruction_set);
-      outputs.output = in_other_layout(outputs.output, other);
-      if (outputs.indices) outputs.indices = in_other_layout(*outputs.indices, other);
-      add_reply(replies, path_name(instruction_set, other.layout), std::move(outputs));
+      add_reply(
+          replies, path_name(instruction_set, other.layout),
+          in_layout(optimized::pool(other, other_input, instruction_set), other, plan.layout));
     }
     return replies;
   }

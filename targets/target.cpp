@@ -102,7 +102,9 @@ void run_host(const Target::Loader& load, Channel& control) {
   std::unique_ptr<Implementation> implementation;
   try {
     implementation = load();
+    parse_capabilities(implementation->capabilities(), "its capabilities");
     control.send(kLoaded + implementation->version());
+    control.send(implementation->capabilities());
   } catch (const std::exception& error) {
     return control.send(kFailed + std::string(error.what()));
   }
@@ -111,7 +113,8 @@ void run_host(const Target::Loader& load, Channel& control) {
 
 }  // namespace
 
-Target::Target(std::string name, const Loader& load) : name_(std::move(name)) {
+Target::Target(std::string name, const Loader& load, std::int64_t gate_cases)
+    : name_(std::move(name)), gate_cases_(gate_cases) {
   {
     auto ends = Channel::connected_pair();
     host_ = fork_child([&] {
@@ -125,6 +128,7 @@ Target::Target(std::string name, const Loader& load) : name_(std::move(name)) {
   const Channel::Status status = control_.receive(greeting, kLongestLoad);
   if (status == Channel::Status::received && greeting.starts_with(kLoaded)) {
     version_ = greeting.substr(1);
+    capabilities_ = parse_capabilities(reply_of_host(), name_);
     return;
   }
   std::string cause = "it " + kill_and_describe(host_);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "poolcheck/core/implementation.hpp"
+#include "poolcheck/generators/capabilities.hpp"
 #include "poolcheck/targets/channel.hpp"
 
 namespace poolcheck {
@@ -24,13 +25,18 @@ class Target {
 
   /// Forks, so no other thread may be running. `load` runs in the host, and must start no threads.
   /// If it throws or crashes, this throws an InputError that says so.
-  Target(std::string name, const Loader& load);
+  Target(std::string name, const Loader& load, std::int64_t gate_cases = 100'000);
   Target(const Target&) = delete;
   Target& operator=(const Target&) = delete;
   ~Target();
 
   const std::string& name() const { return name_; }
   const std::string& version() const { return version_; }
+  const Capabilities& capabilities() const { return capabilities_; }
+  /// Replaces what the implementation has declared.
+  void declare(Capabilities capabilities) { capabilities_ = std::move(capabilities); }
+  /// The default of --cases, and so a measure of its speed that is the same on any machine.
+  std::int64_t gate_cases() const { return capabilities_.gate_cases.value_or(gate_cases_); }
 
  private:
   friend class Worker;
@@ -43,6 +49,8 @@ class Target {
 
   std::string name_;
   std::string version_;
+  Capabilities capabilities_;
+  std::int64_t gate_cases_;
   pid_t host_ = -1;
   Channel control_;
   std::mutex control_mutex_;

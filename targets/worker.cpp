@@ -26,7 +26,7 @@ void Worker::run(std::span<const Case* const> cases,
   }
 }
 
-Outcome Worker::run(const Case& question) {
+Outcome Worker::run(const Case& question, const std::string& /*path*/) {
   Outcome only;
   run(std::array{&question}, [&](std::size_t /*position*/, Outcome outcome) {
     only = std::move(outcome);

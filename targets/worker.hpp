@@ -22,7 +22,8 @@ class Worker {
   /// Passes each case's position and outcome to `take`, in order, until it returns false.
   void run(std::span<const Case* const> cases,
            const std::function<bool(std::size_t, Outcome)>& take);
-  Outcome run(const Case& question);
+  /// With a `path`, the target may leave out its other code paths.
+  Outcome run(const Case& question, const std::string& path = {});
 
  private:
   void start();

@@ -1,0 +1,3 @@
+foreach(folder converters exec gtest libfuzzer plugin python)
+  add_subdirectory(${folder})
+endforeach()
