@@ -1,0 +1,27 @@
+poolcheck_library(
+  trials
+  backend_tests.cpp
+  contestant.cpp
+  hunt.cpp
+  lawful_trial.cpp
+  mutant.cpp
+  slips.cpp
+  wrong_trial.cpp
+  lawful/lawful.cpp
+  lawful/styles.cpp
+  lawful/variants.cpp
+  runtime/channel_blocks.cpp
+  runtime/common_windows.cpp
+  runtime/import.cpp
+  runtime/job.cpp
+  runtime/reducer.cpp
+  runtime/rows.cpp
+  runtime/runtime.cpp
+  runtime/shapes.cpp
+  runtime/whole_planes.cpp
+  runtime/window_table.cpp)
+target_link_libraries(poolcheck_trials PUBLIC poolcheck::suites PRIVATE fmt::fmt)
+
+add_executable(poolcheck-trials main.cpp)
+target_link_libraries(poolcheck-trials PRIVATE poolcheck::trials poolcheck::cli fmt::fmt)
+poolcheck_compile_options(poolcheck-trials)

@@ -1,0 +1,33 @@
+#include "poolcheck/trials/contestant.hpp"
+
+#include <string>
+#include <utility>
+
+#include "poolcheck/suites/runner.hpp"
+#include "poolcheck/trials/implementations.hpp"
+#include "poolcheck/trials/runtime/runtime.hpp"
+
+namespace poolcheck::trials {
+
+Targets start_mutant(const Slip& slip) {
+  Targets targets;
+  targets.push_back(
+      std::make_unique<Target>(std::string(slip.name), [slip] { return make_mutant(slip.name); }));
+  return targets;
+}
+
+Contestant::Contestant(const Slip& slip) : slips_(slip.name) {
+  if (slip.kind != SlipKind::crash) return;
+  isolated_ = start_mutant(slip);
+  worker_ = std::make_unique<Worker>(*isolated_.front(), RunOptions().timeout);
+}
+
+std::optional<Answer> Contestant::answer(const Expectation& expectation) {
+  if (!worker_) return run_layer(expectation.question(), expectation.lowering(), slips_);
+  Outcome outcome = worker_->run(expectation.question());
+  auto* replies = std::get_if<std::vector<Reply>>(&outcome);
+  if (replies == nullptr) return std::nullopt;
+  return std::move(replies->front().answer);
+}
+
+}  // namespace poolcheck::trials

@@ -1,0 +1,126 @@
+#include "poolcheck/trials/wrong_trial.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <limits>
+#include <set>
+#include <string>
+
+#include "poolcheck/suites/gate.hpp"
+#include "poolcheck/trials/backend_tests.hpp"
+#include "poolcheck/trials/contestant.hpp"
+#include "poolcheck/trials/hunt.hpp"
+
+namespace poolcheck::trials {
+namespace {
+
+constexpr std::int64_t kMissed = std::numeric_limits<std::int64_t>::max();
+constexpr std::int64_t kLargestMedianInput = 8;
+constexpr const char* kNoCause = "none";
+
+/// What became of one slip.
+struct Score {
+  std::vector<std::int64_t> cases;  ///< To the first failure, for each seed.
+  std::int64_t shrunk = kMissed;    ///< Input elements, of the finding with the most failures.
+  std::size_t findings = 0;
+  std::set<std::string> causes;
+  std::optional<bool> backend_catches;
+
+  std::int64_t worst() const { return std::ranges::max(cases); }
+  bool is_named() const { return !causes.empty() && !causes.contains(kNoCause); }
+};
+
+/// Of an even number, the greater of the middle two.
+std::int64_t median_of(std::vector<std::int64_t> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+std::string count_text(std::int64_t count) {
+  return count == kMissed ? "missed" : std::to_string(count);
+}
+
+/// Runs the real gate, on the first seed that catches the slip.
+void diagnose(const Slip& slip, const WrongTrial& trial, Score& score) {
+  const auto first = std::ranges::find_if(score.cases, [](auto cases) { return cases != kMissed; });
+  if (first == score.cases.end()) return;
+  RunOptions options;
+  options.jobs = trial.jobs;
+  const Result result = run_gate(schedule_for(slip, 1 + (first - score.cases.begin())),
+                                 std::max(trial.gate_cases, *first), start_mutant(slip), options);
+  if (result.findings.empty()) {
+    // Only what the gate reports counts as caught.
+    *first = kMissed;
+    return;
+  }
+  score.shrunk =
+      std::ranges::max_element(result.findings, {}, &Finding::count)->shrunk.input.size();
+  score.findings = result.findings.size();
+  for (const Finding& finding : result.findings)
+    score.causes.insert(finding.cause.value_or(kNoCause));
+}
+
+template <class... Cells>
+void print_row(std::ostream& out, const Cells&... cells) {
+  out << fmt::format("{:<32}{:<10}{:<12}{:>7}{:>7}{:>7}{:>9}  {:<8}{}\n", cells...) << std::flush;
+}
+
+void print_score(std::ostream& out, const Slip& slip, const Score& score) {
+  const char* backend = "-";
+  if (score.backend_catches) backend = *score.backend_catches ? "caught" : "missed";
+  print_row(out, slip.name, name(slip.kind), slip.opset, count_text(median_of(score.cases)),
+            count_text(score.worst()), count_text(score.shrunk), score.findings, backend,
+            fmt::format("{}", fmt::join(score.causes, ", ")));
+}
+
+bool print_totals(std::ostream& out, const WrongTrial& trial, const std::vector<Score>& scores,
+                  const std::optional<BackendTests>& backend) {
+  const auto count = [&](auto holds) { return std::ranges::count_if(scores, holds); };
+  std::vector<std::int64_t> sizes(scores.size());
+  std::ranges::transform(scores, sizes.begin(), &Score::shrunk);
+  const auto caught = count([](const Score& score) { return score.worst() != kMissed; });
+  out << fmt::format(
+             "\nCaught within {} cases on each of {} seeds: {} of {} ({} are kernel slips)\n",
+             trial.cases, trial.seeds, caught, scores.size(),
+             std::ranges::count(trial.slips, SlipKind::kernel, &Slip::kind))
+      << fmt::format("Median elements of a shrunk input: {} (the limit is {})\n",
+                     count_text(median_of(sizes)), kLargestMedianInput)
+      << fmt::format("Every finding has a cause: {} of {}\n", count(&Score::is_named),
+                     scores.size())
+      << fmt::format("Exactly one finding: {} of {}\n",
+                     count([](const Score& score) { return score.findings == 1; }), scores.size());
+  if (backend) {
+    out << fmt::format(
+        "Caught by ONNX's {} backend tests of pools: {} of the {} onnx slips\n", backend->size(),
+        count([](const Score& score) { return score.backend_catches.value_or(false); }),
+        count([](const Score& score) { return score.backend_catches.has_value(); }));
+  }
+  return caught == std::ssize(scores) && median_of(sizes) <= kLargestMedianInput;
+}
+
+}  // namespace
+
+bool run_wrong_trial(const WrongTrial& trial, std::ostream& out) {
+  std::optional<BackendTests> backend;
+  if (trial.backend_tests) backend.emplace(*trial.backend_tests);
+
+  std::vector<Score> scores(trial.slips.size());
+  for (std::uint64_t seed = 1; seed <= trial.seeds; ++seed) {
+    const std::vector<Catch> catches = hunt(trial.slips, seed, trial.cases);
+    for (std::size_t number = 0; number < scores.size(); ++number)
+      scores[number].cases.push_back(catches[number].value_or(kMissed));
+  }
+  print_row(out, "slip", "kind", "opset", "median", "worst", "shrunk", "findings", "backend",
+            "causes");
+  for (std::size_t number = 0; number < scores.size(); ++number) {
+    const Slip& slip = trial.slips[number];
+    diagnose(slip, trial, scores[number]);
+    if (backend) scores[number].backend_catches = backend->catches(slip);
+    print_score(out, slip, scores[number]);
+  }
+  return print_totals(out, trial, scores, backend);
+}
+
+}  // namespace poolcheck::trials
