@@ -11,18 +11,12 @@
 #include <cstring>
 #include <system_error>
 
+#include "poolcheck/targets/descriptor.hpp"
+
 namespace poolcheck {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-/// Repeats a system call that a signal interrupted.
-template <class Call>
-auto uninterrupted(Call call) {
-  auto result = call();
-  while (result < 0 && errno == EINTR) result = call();
-  return result;
-}
 
 bool becomes_readable(int socket, Clock::time_point start, Seconds timeout) {
   constexpr double kLongestWait = 3600;

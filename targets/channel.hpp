@@ -1,14 +1,13 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
-namespace poolcheck {
+#include "poolcheck/targets/waiting.hpp"
 
-using Seconds = std::chrono::duration<double>;
+namespace poolcheck {
 
 /// One end of a local connection between two processes, which carries whole messages.
 class Channel {

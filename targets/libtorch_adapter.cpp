@@ -1,17 +1,15 @@
 #include <dlfcn.h>
 
-#include <filesystem>
 #include <stdexcept>
 
 #include "poolcheck/targets/adapters.hpp"
+#include "poolcheck/targets/installation.hpp"
 
 namespace poolcheck {
 
 std::unique_ptr<Implementation> load_libtorch() {
-  const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   // Never closed: libtorch cannot be unloaded safely.
-  void* module =
-      ::dlopen((prefix / "lib" / "poolcheck_libtorch.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* module = ::dlopen(installed("lib/poolcheck_libtorch.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* create = module == nullptr ? nullptr : ::dlsym(module, "poolcheck_create_implementation");
   if (create == nullptr) throw std::runtime_error(::dlerror());
   return std::unique_ptr<Implementation>(reinterpret_cast<Implementation* (*)()>(create)());

@@ -59,6 +59,8 @@ std::string kill_and_describe(pid_t child) {
 Outcome run_guarded(Implementation& implementation, const Case& question) {
   try {
     return implementation.run(question);
+  } catch (const BrokenDown& error) {
+    return error.breakdown();
   } catch (const std::bad_alloc&) {
     return Breakdown{Breakdown::Kind::memory, "ran out of memory"};
   } catch (const std::exception& error) {

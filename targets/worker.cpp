@@ -52,7 +52,10 @@ Outcome Worker::receive() {
     return Breakdown{Breakdown::Kind::timeout,
                      fmt::format("gave no answer in {} s", timeout_.count())};
   }
-  if (auto outcome = decode_outcome(message)) return std::move(*outcome);
+  if (auto outcome = decode_outcome(message)) {
+    if (std::holds_alternative<Breakdown>(*outcome)) stop();
+    return std::move(*outcome);
+  }
   stop();
   return Breakdown{Breakdown::Kind::protocol, "sent a reply that cannot be read"};
 }

@@ -1,0 +1,208 @@
+#include "poolcheck/targets/exec/answer_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <sstream>
+#include <utility>
+
+#include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/spelling.hpp"
+#include "poolcheck/formats/json_stream.hpp"
+#include "poolcheck/formats/tensor_json.hpp"
+#include "poolcheck/targets/outcome.hpp"
+#include "poolcheck/targets/processes.hpp"
+
+namespace poolcheck {
+namespace {
+
+/// With the bytes of a byte order mark.
+constexpr std::string_view kBlanks = " \t\r\n\xef\xbb\xbf";
+/// From closing its pipes to having an exit status.
+constexpr Seconds kLongestExit{1};
+
+[[noreturn]] void reject_output(const std::string& what) {
+  throw BrokenDown(Breakdown::Kind::protocol, what);
+}
+
+std::string first_line_quoted(std::string_view text) {
+  return in_quotes(text.substr(0, text.find_first_of("\r\n")));
+}
+
+/// Respells the numbers that Python's json.dumps and C's printf write and JSON lacks or loses.
+std::string with_json_numbers(std::string_view line) {
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kSpellings{
+      {{"NaN", R"("nan")"},
+       {"nan", R"("nan")"},
+       {"-nan", R"("nan")"},
+       {"Infinity", R"("inf")"},
+       {"inf", R"("inf")"},
+       {"-Infinity", R"("-inf")"},
+       {"-inf", R"("-inf")"},
+       {"-0", "-0.0"}}};
+  std::string text;
+  text.reserve(line.size());
+  for (std::size_t start = 0, end = 0; start < line.size(); start = end) {
+    if (line[start] == '"') {
+      for (end = start + 1; end < line.size() && line[end] != '"';)
+        end += line[end] == '\\' ? 2 : 1;
+      ++end;
+    } else {
+      end = std::max(start + 1, line.find_first_of("\",:[]{} \t\r", start));
+    }
+    const std::string_view token = line.substr(start, end - start);
+    const auto* known =
+        std::ranges::find(kSpellings, token, [](const auto& entry) { return entry.first; });
+    text += known == kSpellings.end() ? token : known->second;
+  }
+  return text;
+}
+
+/// A program may compute in doubles and leave the rounding to us, overflow included.
+void round_overflows(Json& data, ElementType type) {
+  if (!is_float(type) || !data.is_array()) return;
+  for (Json& value : data) {
+    if (!value.is_number()) continue;
+    const Number rounded = round_to(type, value.get<double>());
+    if (std::isinf(rounded)) value = element_to_json(type, rounded);
+  }
+}
+
+}  // namespace
+
+void AnswerReader::wait() {
+  const ChildProgram::Event event = program_.read_more(deadline_);
+  if (event == ChildProgram::Event::output) return;
+  const std::string& unread = program_.unread();
+  std::string partial;
+  if (!excerpt_.empty()) {
+    partial = ", before all the binary data of " + excerpt_;
+  } else if (!unread.empty()) {
+    partial = ", having written " + in_quotes(unread) + " with no newline";
+  }
+  if (event == ChildProgram::Event::timed_out) {
+    throw BrokenDown(Breakdown::Kind::timeout,
+                     fmt::format("gave no answer in {} s{}", timeout_.count(), partial));
+  }
+  if (const auto status = program_.wait_for_exit(Deadline(kLongestExit)))
+    throw BrokenDown(Breakdown::Kind::crash, describe_ending(*status) + partial);
+  reject_output(fmt::format("closed its standard {}{}",
+                            event == ChildProgram::Event::deaf ? "input" : "output", partial));
+}
+
+std::string AnswerReader::line() {
+  std::string& unread = program_.unread();
+  for (std::size_t searched = 0;; wait()) {
+    if (searched == 0) unread.erase(0, unread.find_first_not_of(kBlanks));
+    if (const std::size_t end = unread.find('\n', searched); end != std::string::npos) {
+      std::string text = unread.substr(0, end);
+      unread.erase(0, end + 1);
+      return text;
+    }
+    searched = unread.size();
+    if (searched > most_bytes_) {
+      reject_output(fmt::format("wrote a line of more than {} MiB: {}", most_bytes_ >> 20,
+                                in_quotes(unread)));
+    }
+    // Endless blank lines would never let the wait itself time out.
+    if (deadline_.left() < -kLongestExit) reject_output("kept writing, but gave no answer");
+  }
+}
+
+Json AnswerReader::object() {
+  const std::string text = line();
+  excerpt_ = first_line_quoted(text);
+  if (!text.starts_with('{')) {
+    reject_output("wrote " + excerpt_ + ", which is not an answer; logs belong on standard error");
+  }
+  try {
+    std::istringstream stream(with_json_numbers(text));
+    return JsonStream(stream, "line").only_value();
+  } catch (const InputError& error) {
+    const std::string_view cause = error.what();
+    reject_output(fmt::format("wrote {}: {}", excerpt_, cause.substr(cause.find(' ') + 1)));
+  }
+}
+
+std::vector<Reply> AnswerReader::replies(ElementType input_type, bool is_binary) {
+  Json json = object();
+  try {
+    const Json* paths = find_member(json, "paths");
+    if (paths == nullptr || json.contains("output"))
+      return {{{}, answer(json, input_type, is_binary)}};
+    if (!paths->is_object() || paths->empty())
+      throw InputError("paths must be an object with an answer for each code path");
+    std::vector<Reply> all;
+    for (const auto& path : json["paths"].items()) {
+      add_reply(all, printable(path.key()), at_place(in_quotes(path.key()), [&] {
+                  return answer(path.value(), input_type, is_binary);
+                }));
+    }
+    return all;
+  } catch (const InputError& error) {
+    reject_output(fmt::format("wrote {}: {}", excerpt_, error.what()));
+  }
+}
+
+// Unlike a case file, an answer may have other keys: one that is misspelt leaves a gap that fails.
+Answer AnswerReader::answer(Json& json, ElementType input_type, bool is_binary) {
+  if (!json.is_object()) throw InputError("an answer must be an object, not " + describe(json));
+  const Json* invalid = find_member(json, "invalid");
+  const Json* unsupported = find_member(json, "unsupported");
+  const bool has_output = find_member(json, "output") != nullptr;
+  const int kinds = (has_output ? 1 : 0) + (invalid != nullptr) + (unsupported != nullptr);
+  if (const Json* error = find_member(json, "error"); error != nullptr && kinds == 0)
+    reject_output("reported an error: " + in_quotes(expect_string(*error, "error")));
+  if (kinds != 1)
+    throw InputError("an answer has exactly one of the keys 'output', 'invalid' and 'unsupported'");
+  if (invalid != nullptr) return Invalid{expect_string(*invalid, "invalid")};
+  if (unsupported != nullptr) return Unsupported{expect_string(*unsupported, "unsupported")};
+  Outputs outputs{
+      at_place("output", [&] { return tensor(json["output"], input_type, is_binary); })};
+  if (const Json* indices = find_member(json, "indices")) {
+    outputs.index_type_stated = find_member(*indices, "dtype") != nullptr;
+    outputs.indices =
+        at_place("indices", [&] { return tensor(json["indices"], ElementType::i64, is_binary); });
+  }
+  return outputs;
+}
+
+Tensor AnswerReader::tensor(Json& json, ElementType default_type, bool is_binary) {
+  if (!json.is_object()) throw InputError("a tensor must be an object, not " + describe(json));
+  const Json* stated = find_member(json, "dtype");
+  const ElementType type =
+      stated == nullptr ? default_type : parse_element_type(expect_string(*stated, "dtype"));
+  if (is_binary && !json.contains("data")) return binary_tensor(json, type);
+  Json known;
+  known["shape"] = std::move(json["shape"]);
+  known["data"] = std::move(json["data"]);
+  round_overflows(known["data"], type);
+  return tensor_from_json(known, type);
+}
+
+Tensor AnswerReader::binary_tensor(const Json& json, ElementType type) {
+  Shape shape;
+  for (const Json& size : expect_array(json, "shape"))
+    shape.push_back(expect_integer(size, "a size in shape"));
+  const auto count = element_count(shape);
+  if (!count || std::cmp_greater(*count, most_bytes_ / traits(type).bytes))
+    throw InputError("shape " + to_string(shape) + " is negative or far too large");
+  Tensor result(type, std::move(shape));
+  const std::span<std::byte> bytes = result.bytes();
+  std::string& unread = program_.unread();
+  while (unread.size() < bytes.size()) wait();
+  unread.erase(0, unread.copy(reinterpret_cast<char*>(bytes.data()), bytes.size()));
+  return result;
+}
+
+std::optional<std::string> surplus_output(ChildProgram& program) {
+  std::string& unread = program.unread();
+  unread.erase(0, unread.find_first_not_of(kBlanks));
+  if (unread.empty()) return std::nullopt;
+  return first_line_quoted(unread);
+}
+
+}  // namespace poolcheck
