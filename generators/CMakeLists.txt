@@ -2,6 +2,8 @@ find_package(rapidcheck REQUIRED)
 
 poolcheck_library(
   generators
+  aim.cpp
+  axes.cpp
   capabilities.cpp
   capabilities_json.cpp
   cases.cpp
@@ -14,10 +16,17 @@ poolcheck_library(
   families/tract.cpp
   geometry.cpp
   invalid.cpp
+  large.cpp
+  left_out.cpp
+  modes.cpp
+  outline.cpp
   schedule.cpp
   selection.cpp
   shrink.cpp
+  situation_facts.cpp
+  situation_table.cpp
   situations.cpp
+  source.cpp
   structure_edits.cpp
   value_edits.cpp
   values.cpp)

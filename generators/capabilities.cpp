@@ -24,7 +24,8 @@ bool has_allowed_value(Expectation& expectation, const std::string& name,
                        const std::vector<Scalar>& allowed) {
   const Case& question = expectation.question();
   if (!operator_of(question.opset, question.op).has(name)) return true;
-  if (const auto given = question.attributes.find(name); given != question.attributes.end()) {
+  if (const auto given = question.attributes.find(name);
+      given != question.attributes.end() && !given->second.items.empty()) {
     return std::ranges::all_of(given->second.items, [&](const Scalar& item) {
       return std::ranges::any_of(allowed,
                                  [&](const Scalar& one) { return is_same_setting(item, one); });

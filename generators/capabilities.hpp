@@ -14,7 +14,7 @@ namespace poolcheck {
 struct Sizes {
   std::int64_t least = 0;
   std::int64_t most = std::numeric_limits<std::int64_t>::max();
-  std::vector<std::int64_t> values;
+  std::vector<std::int64_t> values;  ///< In rising order.
 
   bool contains(std::int64_t size) const;
   bool operator==(const Sizes&) const = default;

@@ -45,8 +45,9 @@ Sizes read_sizes(const Json& support, const char* key) {
     for (const Json& value : json->is_array() ? *json : Json::array({*json}))
       sizes.values.push_back(expect_integer(value, key));
     if (sizes.values.empty()) throw InputError(fmt::format("{} allows no size", key));
-    sizes.least = std::ranges::min(sizes.values);
-    sizes.most = std::ranges::max(sizes.values);
+    std::ranges::sort(sizes.values);
+    sizes.least = sizes.values.front();
+    sizes.most = sizes.values.back();
   }
   if (sizes.least < 0) throw InputError(fmt::format("{} cannot be negative", key));
   if (sizes.least > sizes.most) throw InputError(fmt::format("{} allows no size", key));

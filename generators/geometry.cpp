@@ -2,158 +2,227 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "poolcheck/generators/aim.hpp"
+#include "poolcheck/generators/axes.hpp"
+#include "poolcheck/generators/outline.hpp"
 #include "poolcheck/reference/geometry.hpp"
 
 namespace poolcheck {
 namespace {
 
-constexpr std::int64_t kMostElements = 16384;
+/// The bytes of a fuzzer's input that go to the outline, and to each axis.
+constexpr std::size_t kPartBytes = 16;
 
-/// A case is large in one way, which keeps it quick to run and to shrink. The last two also meet
-/// many channels, as a channels-last kernel runs its vector body only then.
-enum class Emphasis {
-  none,
-  long_axis,     // vector bodies and tails along an axis
-  channels,      // the same across channels
-  common_layer,  // the kernels and strides that have fast paths
-  large_window   // blocked or multi-pass kernels, and 8-bit counters
+struct Cost {
+  double elements = 1;
+  double outputs = 1;
+  double work = 1;
 };
 
-Emphasis draw_emphasis(Draw& draw) {
-  using enum Emphasis;
-  return draw.weighted<Emphasis>(
-      {{64, none}, {12, long_axis}, {10, channels}, {9, common_layer}, {5, large_window}});
+Cost cost_of(const Geometry& geometry) {
+  const double planes =
+      static_cast<double>(geometry.batch) * static_cast<double>(geometry.channels);
+  Cost cost{planes, planes, planes};
+  for (const Axis& axis : geometry.axes) {
+    const auto windows = std::max<std::int64_t>(axis.output, 1);
+    const std::int64_t taps =
+        axis.adaptive ? std::min((axis.input / windows) + 2, axis.input) : axis.kernel;
+    cost.elements *= static_cast<double>(axis.input);
+    cost.outputs *= static_cast<double>(windows);
+    cost.work *= static_cast<double>(windows) * static_cast<double>(taps);
+  }
+  return cost;
 }
 
-/// Often beside a multiple of some vector width.
-std::int64_t draw_vector_length(Draw& draw) {
-  if (draw.percent(50)) return draw.between(4, 40);
-  const auto width =
-      draw.weighted<std::int64_t>({{5, 8}, {5, 16}, {4, 32}, {1, 48}, {3, 64}, {1, 128}});
-  return width + draw.between(-1, 2);
+/// The cost that a target's declaration makes unavoidable.
+Cost least_cost(const Support& support, std::int64_t axes) {
+  const auto least = [](const Sizes& sizes) { return std::max<std::int64_t>(sizes.least, 1); };
+  Axis axis{.kernel = least(support.kernel), .stride = least(support.stride)};
+  axis.output = std::max(least(support.output),
+                         std::min(least(support.input) / axis.stride, support.output.most));
+  axis.input = std::max({least(support.input), axis.kernel, axis.output});
+  return cost_of({least(support.batch), least(support.channels), std::vector(axes, axis)});
 }
 
-struct AxisRanges {
-  std::int64_t kernel;
-  std::int64_t stride;
-  std::int64_t windows;
-};
-
-AxisRanges ordinary_ranges(std::int64_t axes, Emphasis emphasis) {
-  constexpr std::array<AxisRanges, 4> kByRank{{{6, 5, 6}, {4, 4, 4}, {3, 3, 2}, {2, 2, 2}}};
-  const std::int64_t crowding = axes - (emphasis == Emphasis::none ? 1 : 0);
-  return kByRank[std::min<std::int64_t>(crowding, kByRank.size() - 1)];
+bool is_affordable(const Geometry& geometry, const Support& support, Emphasis emphasis) {
+  if (emphasis == Emphasis::huge_axis || emphasis == Emphasis::huge_product) return true;
+  const bool is_vast = emphasis == Emphasis::vast_plane || emphasis == Emphasis::vast_tensor;
+  const Cost cap = is_vast ? Cost{100'000, 36'000, kMostGeneratedWork} : Cost{16'384, 3000, 24'000};
+  const Cost cost = cost_of(geometry);
+  const auto is_within = [&](const Cost& most) {
+    return cost.elements <= most.elements && cost.outputs <= most.outputs && cost.work <= most.work;
+  };
+  if (is_within(cap)) return true;
+  const Cost least = least_cost(support, std::ssize(geometry.axes));
+  return is_within({std::max(cap.elements, 8 * least.elements),
+                    std::max(cap.outputs, 8 * least.outputs), std::max(cap.work, 16 * least.work)});
 }
 
-std::int64_t draw_pad(Draw& draw, const Axis& axis, Pads pads) {
-  if (draw.percent(25)) return 0;
-  if (pads == Pads::half_kernel) return draw.edgy(0, axis.kernel / 2);
-  const std::int64_t widest = std::min<std::int64_t>(extent(axis) - 1, 6);
-  // A pad as long as the window makes windows with no real element.
-  if (pads == Pads::any && draw.percent(10)) return widest + draw.between(1, axis.stride + 1);
-  return draw.edgy(0, widest);
+/// Draws again while a case costs too much: with its emphasis, then with none, then of ones.
+template <class DrawAxis>
+Geometry draw_geometry(Draw& draw, std::int64_t axes, Pooling pooling, const DrawAxis& draw_axis) {
+  constexpr int kEmphaticTries = 8;
+  constexpr int kTries = 24;
+  const Support& support = *draw.aim().support;
+  // An operator of a rank that the target lacks. Whoever asked discards the case.
+  if (!support.spatial_rank.contains(axes)) return {.axes = std::vector<Axis>(axes)};
+  for (int attempt = 0;; ++attempt) {
+    const Emphasis emphasis = attempt < kEmphaticTries ? draw.aim().emphasis : Emphasis::none;
+    Draw whole = draw.part(kPartBytes);
+    Outline outline = attempt < kTries ? draw_outline(whole, axes, pooling, emphasis) : Outline();
+    Geometry geometry{.batch = within(whole, support.batch, outline.batch)};
+    geometry.channels = within(whole, support.channels, outline.channels);
+    geometry.axes.reserve(axes);
+    for (std::int64_t i = 0; i < axes; ++i) {
+      Draw part = draw.part(kPartBytes);
+      geometry.axes.push_back(draw_axis(part, outline, i, geometry.axes));
+    }
+    if (attempt == kTries || is_affordable(geometry, support, emphasis)) return geometry;
+  }
 }
 
-void draw_pads(Draw& draw, Axis& axis, Pads pads) {
-  if (pads == Pads::none || pads == Pads::same) return;
-  axis.pad_begin = draw_pad(draw, axis, pads);
-  axis.pad_end =
-      pads == Pads::half_kernel || draw.percent(35) ? axis.pad_begin : draw_pad(draw, axis, pads);
+/// Mostly just past what 7 or 8 bits hold, and otherwise between those and the ordinary.
+std::int64_t draw_long_reach(Draw& draw) {
+  const auto least = draw.weighted<std::int64_t>({{1, 7}, {1, 128}, {3, 256}});
+  return least + draw.between(0, least == 7 ? 60 : 6);
 }
 
-Axis draw_window(Draw& draw, const WindowLimits& limits, std::int64_t kernel,
-                 std::int64_t longest_stride) {
-  Axis axis{.kernel = kernel};
-  axis.stride = limits.stride_is_kernel ? kernel : draw.edgy(1, longest_stride);
+/// The window that the emphasis asks for on the special axis, in place of `ordinary`.
+Axis emphasised(Draw& draw, const WindowLimits& limits, Emphasis emphasis, Axis ordinary) {
+  Axis wish = ordinary;
+  if (emphasis == Emphasis::long_kernel) wish.kernel = draw_long_reach(draw);
+  if (emphasis == Emphasis::long_stride) wish.stride = draw_long_reach(draw);
+  if (emphasis == Emphasis::long_dilation) {
+    wish.dilation = draw_long_reach(draw);
+    wish.kernel = draw.between(2, 3);
+  }
+  if (emphasis == Emphasis::long_pad) {
+    const std::int64_t pad = draw_long_reach(draw);
+    const bool is_even = limits.pads == Pads::half_kernel || limits.pads == Pads::same;
+    if (is_even || draw.percent(65)) wish.pad_begin = pad;
+    if (wish.pad_begin == 0 || draw.percent(40)) wish.pad_end = pad;
+    wish.kernel = (is_even ? 2 * pad : pad) + draw.between(1, 4);
+    wish.stride = draw.one_of<std::int64_t>({1, 2, 50, pad});
+  }
+  return wish;
+}
+
+Axis draw_window(Draw& draw, const WindowLimits& limits, const Outline& outline, bool is_special) {
+  if (outline.is_common) return draw_common_window(draw, limits);
+  Axis wish{.kernel = draw.between(1, outline.kernel)};
+  wish.stride = draw.edgy(1, outline.stride);
   if (limits.dilation) {
-    const bool is_roomy = kernel <= 6 && limits.axes <= 3;
-    axis.dilation =
+    const bool is_roomy = outline.kernel > 2 && outline.emphasis != Emphasis::large_window;
+    wish.dilation =
         is_roomy && draw.percent(5) ? draw.between(4, 6) : draw.edgy(1, is_roomy ? 3 : 2);
   }
-  draw_pads(draw, axis, limits.pads);
-  return axis;
+  if (outline.emphasis == Emphasis::large_window) {
+    wish.kernel = draw_side(draw, outline, is_special);
+    wish.stride = draw.one_of<std::int64_t>({1, 1, 2, 3, 8});
+  }
+  return fit_window(draw, limits,
+                    is_special ? emphasised(draw, limits, outline.emphasis, wish) : wish);
 }
 
-Axis draw_common_window(Draw& draw, const WindowLimits& limits) {
-  using Layer = std::array<std::int64_t, 2>;
-  const auto [kernel, stride] = draw.weighted<Layer>({{6, {2, 2}},
-                                                      {6, {3, 2}},
-                                                      {4, {3, 1}},
-                                                      {1, {2, 1}},
-                                                      {1, {3, 3}},
-                                                      {1, {4, 4}},
-                                                      {1, {5, 1}},
-                                                      {1, {5, 3}}});
-  Axis axis{.kernel = kernel, .stride = limits.stride_is_kernel ? kernel : stride};
-  const bool has_pads = limits.pads != Pads::none && limits.pads != Pads::same;
-  if (has_pads) axis.pad_begin = axis.pad_end = (kernel - 1) / 2;
-  return axis;
-}
-
-/// Sizes the input for about `windows` windows, with some of a stride left over.
-void fit_input(Draw& draw, Axis& axis, const WindowLimits& limits, std::int64_t windows) {
-  const std::int64_t leftover = draw.edgy(0, axis.stride - 1);
-  const std::int64_t first_window =
+/// One axis of `length` elements or a few more, whose windows reach its end.
+Axis draw_spanning_axis(Draw& draw, WindowLimits limits, const Outline& outline,
+                        std::int64_t length) {
+  Axis wish{.kernel = draw.between(1, limits.axes <= 2 ? 3 : 2)};
+  wish.stride = std::max<std::int64_t>(length / draw.between(2, limits.axes == 1 ? 200 : 9), 1);
+  if (outline.cover == Cover::tiles) wish.kernel = wish.stride = length > 3 ? 2 : 1;
+  if (outline.cover == Cover::whole) wish.kernel = wish.stride = length;
+  if (outline.cover != Cover::sparse && limits.pads != Pads::same) limits.pads = Pads::none;
+  limits.stride_is_kernel = false;
+  Axis axis = fit_window(draw, limits, wish);
+  const std::int64_t first =
       limits.pads == Pads::same ? 1 : extent(axis) - axis.pad_begin - axis.pad_end;
-  const bool is_oversized = limits.oversized_window && windows == 1 && draw.percent(40);
-  axis.input = first_window + ((windows - 1) * axis.stride) + (is_oversized ? -leftover : leftover);
-  axis.input = std::max(axis.input, limits.input_covers_kernel ? axis.kernel : 1);
-  axis.output = limits.pads == Pads::same ? divide(axis.input, axis.stride, Rounding::up)
-                                          : window_count(axis, Rounding::up);
+  const std::int64_t windows = divide(length - first, axis.stride, Rounding::up) + 1;
+  fit_input(draw, axis, limits, std::max<std::int64_t>(windows, 1), 0);
+  return axis;
 }
 
-/// Outputs times taps for one plane.
-double plane_work(const std::vector<Axis>& axes) {
-  double work = 1;
-  for (const Axis& axis : axes) {
-    const std::int64_t taps = axis.adaptive ? (axis.input / axis.output) + 2 : axis.kernel;
-    work *= static_cast<double>(std::max<std::int64_t>(axis.output, 1) * taps);
+/// Past 2^24, float32 rounds an odd size to a multiple of 4. With a stride that is one too, the
+/// size crosses a whole number of strides, and few windows show it as well as many.
+Axis draw_huge_axis(Draw& draw, WindowLimits limits) {
+  Axis wish{.kernel = draw.between(1, 3)};
+  wish.stride = std::min(draw.one_of<std::int64_t>({1 << 8, 1 << 12, 1 << 20}),
+                         draw.aim().support->stride.most);
+  if (wish.stride > 4) wish.stride -= wish.stride % 4;
+  limits.stride_is_kernel = false;
+  Axis axis = fit_window(draw, limits, wish);
+  const std::int64_t leftover = (draw.aim().leftover + axis.stride) % axis.stride;
+  fit_input(draw, axis, limits, divide(kExactInFloat, axis.stride, Rounding::up) + 1, leftover);
+  return axis;
+}
+
+Axis draw_sliding_axis(Draw& draw, const WindowLimits& limits, const Outline& outline,
+                       std::int64_t i, const std::vector<Axis>& earlier) {
+  const bool is_special = i == outline.special;
+  if (outline.emphasis == Emphasis::vast_plane)
+    return draw_spanning_axis(draw, limits, outline, draw_side(draw, outline, is_special));
+  if (outline.emphasis == Emphasis::huge_axis) {
+    if (is_special) return draw_huge_axis(draw, limits);
+    WindowLimits bare = limits;
+    if (bare.pads != Pads::same) bare.pads = Pads::none;
+    Axis axis = fit_window(draw, bare, {});
+    fit_input(draw, axis, bare, 1, 0);
+    return axis;
   }
-  return work;
+  Axis axis =
+      outline.is_square && i > 0 ? earlier.front() : draw_window(draw, limits, outline, is_special);
+  std::int64_t windows = draw.between(1, outline.windows);
+  if (outline.emphasis == Emphasis::broad_plane) windows = draw_side(draw, outline, is_special);
+  if (is_special && outline.row > 0) windows = outline.row;
+  if (is_special && outline.emphasis == Emphasis::long_stride) windows = draw.between(2, 3);
+  // Same padding makes the input as short as the windows are few, however large they are.
+  if (limits.pads == Pads::same && extent(axis) > 6)
+    windows += draw.between(0, std::min<std::int64_t>(extent(axis) / axis.stride, 24));
+  fit_input(draw, axis, limits, windows);
+  return axis;
 }
 
-/// Adds a batch and channels, as many as the limits leave room for.
-Geometry with_planes(Draw& draw, std::vector<Axis> axes, Emphasis emphasis) {
-  const auto volume = [&] {
-    std::int64_t product = 1;
-    for (const Axis& axis : axes) product *= axis.input;
-    return product;
-  };
-  // An axis of one element is valid under any limits.
-  for (Axis& axis : axes) {
-    if (plane_work(axes) <= kMostGeneratedWork && volume() <= kMostElements) break;
-    axis = {.adaptive = axis.adaptive};
+/// The length of an axis that has one window, or adaptive ones.
+std::int64_t draw_length(Draw& draw, const Outline& outline, std::int64_t i) {
+  const bool is_special = i == outline.special;
+  if (outline.volume > 0) return draw_side(draw, outline, is_special);
+  if (outline.emphasis == Emphasis::huge_axis) return is_special ? kExactInFloat + 3 : 1;
+  if (is_special && outline.row > 0) return outline.row;
+  return draw.edgy(1, 2 * outline.kernel);
+}
+
+Axis draw_adaptive_axis(Draw& draw, const Outline& outline, std::int64_t i) {
+  const bool is_special = i == outline.special;
+  Axis axis{.input = draw_length(draw, outline, i), .adaptive = true};
+  if (outline.emphasis == Emphasis::huge_product) {
+    axis.input = axis.output = is_special ? (2 * draw.between(4500, 6000)) + 1 : 1;
+  } else if (outline.emphasis == Emphasis::huge_axis) {
+    axis.output = is_special ? draw.between(3, 7) : 1;
+  } else if (outline.is_common) {
+    // Runtimes turn these into a global pool, or one with a kernel and a stride.
+    axis.output =
+        is_special && outline.row > 0 ? outline.row : draw.one_of<std::int64_t>({1, 1, 2, 3});
+    if (axis.output > 1) axis.input = axis.output * draw.between(1, 3);
+  } else if (outline.volume > 0 && outline.emphasis != Emphasis::broad_plane) {
+    axis.output = draw.between(1, is_special ? 3 : std::min<std::int64_t>(axis.input, 2));
+  } else if (is_special && outline.row > 0 && draw.percent(50)) {
+    axis.output = outline.row;
+    axis.input = draw.between(1, 3 * outline.row);
+  } else {
+    axis.output = draw.percent(20) ? axis.input + draw.between(0, 4) : draw.between(1, axis.input);
   }
-  const std::int64_t planes = std::min(
-      kMostElements / volume(), static_cast<std::int64_t>(kMostGeneratedWork / plane_work(axes)));
-  Geometry geometry{.axes = std::move(axes)};
-  const bool may_be_deep = emphasis == Emphasis::common_layer || emphasis == Emphasis::large_window;
-  const bool is_deep = emphasis == Emphasis::channels || (may_be_deep && draw.percent(30));
-  geometry.channels =
-      is_deep ? draw_vector_length(draw) : draw.weighted<std::int64_t>({{5, 1}, {3, 2}, {2, 3}});
-  geometry.channels = std::min(geometry.channels, planes);
-  geometry.batch =
-      std::min(draw.weighted<std::int64_t>({{15, 1}, {4, 2}, {1, 3}}), planes / geometry.channels);
-  return geometry;
-}
-
-/// Mostly the last, along which kernels vectorise.
-std::int64_t draw_special_axis(Draw& draw, std::int64_t axes) {
-  return draw.percent(75) ? axes - 1 : draw.between(0, axes - 1);
-}
-
-/// A kernel side for which the volume lies around 256.
-std::int64_t draw_large_side(Draw& draw, std::int64_t axes) {
-  if (axes == 1) return draw.percent(70) ? draw.between(7, 70) : draw.between(250, 300);
-  return axes == 2 ? draw.between(5, 19) : draw.between(2, axes == 3 ? 8 : 4);
+  axis.input = within(draw, draw.aim().support->input, axis.input);
+  axis.output = within(draw, draw.aim().support->output, axis.output);
+  return axis;
 }
 
 }  // namespace
 
 Shape Geometry::shape() const {
-  Shape shape = each(&Axis::input);
-  shape.insert(shape.begin(), {batch, channels});
+  Shape shape{batch, channels};
+  shape.reserve(2 + axes.size());
+  for (const Axis& axis : axes) shape.push_back(axis.input);
   return shape;
 }
 
@@ -165,67 +234,32 @@ std::vector<std::int64_t> Geometry::each(std::int64_t Axis::* field) const {
 }
 
 Geometry draw_windows(Draw& draw, const WindowLimits& limits) {
-  const Emphasis emphasis = draw_emphasis(draw);
-  const AxisRanges ranges = ordinary_ranges(limits.axes, emphasis);
-  const std::int64_t special = draw_special_axis(draw, limits.axes);
-  const bool is_square = emphasis == Emphasis::common_layer || draw.percent(20);
-  std::vector<Axis> axes;
-  for (std::int64_t i = 0; i < limits.axes; ++i) {
-    const bool is_long = emphasis == Emphasis::long_axis && i == special;
-    if (is_square && i > 0) {
-      axes.push_back(axes.front());
-    } else if (emphasis == Emphasis::common_layer) {
-      axes.push_back(draw_common_window(draw, limits));
-    } else if (emphasis == Emphasis::large_window) {
-      const std::int64_t kernel = draw_large_side(draw, limits.axes);
-      axes.push_back(draw_window(draw, limits, kernel, draw.one_of<std::int64_t>({1, 3, 8})));
-    } else {
-      const std::int64_t kernel = draw.between(1, is_long ? 5 : ranges.kernel);
-      axes.push_back(draw_window(draw, limits, kernel, is_long ? 4 : ranges.stride));
-    }
-    std::int64_t windows = is_long ? draw_vector_length(draw) : draw.between(1, ranges.windows);
-    if (emphasis == Emphasis::common_layer && i == special) windows = draw.between(1, 20);
-    // Same padding makes the input as short as the windows are few, however large they are.
-    if (emphasis == Emphasis::large_window && limits.pads == Pads::same)
-      windows += draw.between(0, 6);
-    fit_input(draw, axes.back(), limits, windows);
-  }
-  return with_planes(draw, std::move(axes), emphasis);
+  return draw_geometry(
+      draw, limits.axes, Pooling::sliding,
+      [&](Draw& part, const Outline& outline, std::int64_t i, const auto& earlier) {
+        return draw_sliding_axis(part, limits, outline, i, earlier);
+      });
 }
 
 Geometry draw_global(Draw& draw, std::int64_t axes) {
-  const Emphasis emphasis = draw_emphasis(draw);
-  const std::int64_t special = draw_special_axis(draw, axes);
-  std::vector<Axis> sizes;
-  for (std::int64_t i = 0; i < axes; ++i) {
-    std::int64_t size = draw.edgy(1, 2 * ordinary_ranges(axes, emphasis).kernel);
-    if (emphasis == Emphasis::long_axis && i == special) size = draw_vector_length(draw);
-    if (emphasis == Emphasis::common_layer) size = axes <= 2 ? 7 : 3;
-    if (emphasis == Emphasis::large_window) size = 2 * draw_large_side(draw, axes);
-    sizes.push_back({.input = size, .kernel = size});
-  }
-  return with_planes(draw, std::move(sizes), emphasis);
+  const Support& support = *draw.aim().support;
+  return draw_geometry(
+      draw, axes, Pooling::whole,
+      [&](Draw& part, const Outline& outline, std::int64_t i, const auto& earlier) {
+        if (outline.is_square && i > 0) return earlier.front();
+        std::int64_t size = draw_length(part, outline, i);
+        if (outline.is_common && outline.row == 0) size = part.between(2, axes <= 2 ? 8 : 3);
+        size = within(part, support.input, within(part, support.kernel, size));
+        return Axis{.input = size, .kernel = size};
+      });
 }
 
 Geometry draw_adaptive(Draw& draw, std::int64_t axes) {
-  const Emphasis emphasis = draw_emphasis(draw);
-  const std::int64_t special = draw_special_axis(draw, axes);
-  const std::int64_t longest = 2 * ordinary_ranges(axes, emphasis).kernel;
-  const bool is_global = emphasis == Emphasis::common_layer;
-  std::vector<Axis> sizes;
-  for (std::int64_t i = 0; i < axes; ++i) {
-    Axis axis{.input = draw.between(1, longest), .adaptive = true};
-    if (emphasis == Emphasis::long_axis && i == special) axis.input = draw_vector_length(draw);
-    if (emphasis == Emphasis::large_window) {
-      axis.input = 2 * draw_large_side(draw, axes);
-      axis.output = draw.between(1, 3);
-    } else if (!is_global) {
-      axis.output =
-          draw.percent(20) ? axis.input + draw.between(0, 4) : draw.between(1, axis.input);
-    }
-    sizes.push_back(axis);
-  }
-  return with_planes(draw, std::move(sizes), emphasis);
+  return draw_geometry(
+      draw, axes, Pooling::whole,
+      [](Draw& part, const Outline& outline, std::int64_t i, const auto& /*earlier*/) {
+        return draw_adaptive_axis(part, outline, i);
+      });
 }
 
 }  // namespace poolcheck

@@ -10,8 +10,10 @@
 // wanted, so that what is drawn is valid and no draw is thrown away.
 namespace poolcheck {
 
-/// No generated case has more outputs times taps, so that a naive target answers quickly.
-inline constexpr double kMostGeneratedWork = 40'000;
+/// No generated case has more outputs times taps, so that a naive target answers quickly, unless
+/// --large or the least sizes that a target declares call for more. It lets a window pass 2^16
+/// taps.
+inline constexpr double kMostGeneratedWork = 72'000;
 
 enum class Pads {
   none,
@@ -44,6 +46,7 @@ struct Geometry {
   std::vector<std::int64_t> each(std::int64_t Axis::* field) const;
 };
 
+// Each follows the aim of `draw`.
 Geometry draw_windows(Draw& draw, const WindowLimits& limits);
 Geometry draw_adaptive(Draw& draw, std::int64_t axes);
 Geometry draw_global(Draw& draw, std::int64_t axes);

@@ -21,7 +21,7 @@ void spoil_attribute(Draw& draw, Case& question) {
   const auto entry = any_of(draw, question.attributes);
   std::vector<Scalar>& items = entry->second.items;
   const std::int64_t mistake = draw.between(0, 5);
-  if (mistake == 0) {
+  if (mistake == 0 || items.empty()) {
     question.attributes.erase(entry);
   } else if (mistake == 1 && entry->second.is_list) {
     items.push_back(items.back());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 namespace poolcheck {
@@ -16,12 +17,17 @@ enum class Style {
   dense,       // every digit in use: narrow sums and sloppy rounding
   neighbours,  // differ in the last digit only: comparing in a narrower type
   large,       // sums that overflow a narrow accumulator
+  scaled,      // far from 1, or just past what a narrower type holds
   cancelling,  // running sums, and bounds relative to the result
   extremes,    // the ends of the range
   floor,       // mostly the least value: a maximum that starts too high, or has no index
   subnormal,   // flushing to zero
   non_finite   // NaN and infinities among ordinary values
 };
+
+/// A longer tensor repeats this many values, which is faster than drawing more. As it is a prime,
+/// an offset that wraps at a power of two still finds other values.
+constexpr std::int64_t kValuePeriod = 1021;
 
 /// Only exact operations, so that every machine makes the same values.
 class Filler {
@@ -34,7 +40,14 @@ class Filler {
         style_(draw_style(draw)),
         sign_(below(2) == 0 ? 1 : -1),
         rarity_(std::int64_t{2} << below(5)),
-        special_(below(5)) {}
+        special_(below(5)),
+        scale_(draw_scale()) {}
+
+  bool is_ramp() const { return style_ == Style::rising || style_ == Style::falling; }
+  /// Whether one special value would stand out among these.
+  bool is_ordinary() const {
+    return style_ == Style::mixed || style_ == Style::negative || style_ == Style::ties;
+  }
 
   Number at(std::int64_t index) { return traits_.is_float ? float_at(index) : integer_at(index); }
 
@@ -42,25 +55,37 @@ class Filler {
   Style draw_style(Draw& draw) const {
     using enum Style;
     const int floats_only = traits_.is_float ? 1 : 0;
-    return draw.weighted<Style>({{20, mixed},
-                                 {12, negative},
+    // Only values near an end of the range overflow a 16-bit sum.
+    const int long_sums = traits_.bytes == 1 && count_ > 128 ? 3 : 1;
+    return draw.weighted<Style>({{26, mixed},
+                                 {14, negative},
                                  {4, rising},
                                  {4, falling},
                                  {9, ties},
                                  {14, dense},
-                                 {4, neighbours},
-                                 {4, large},
+                                 {5 * long_sums, neighbours},
+                                 {4 * long_sums, large},
+                                 {4, scaled},
                                  {4 * floats_only, cancelling},
                                  {5, extremes},
                                  {5, floor},
                                  {4 * floats_only, subnormal},
-                                 {11 * floats_only, non_finite}});
+                                 {8 * floats_only, non_finite}});
+  }
+
+  Number draw_scale() {
+    if (style_ != Style::scaled) return 1;
+    switch (type_) {
+      case ElementType::f64: return one_of({0x1p-160L, 0x1p-30L, 0x1p30L, 0x1p130L});
+      case ElementType::f16: return one_of({0x1p-12L, 0x1p-8L, 0x1p3L, 0x1p6L});
+      case ElementType::i32: return one_of({0x1p8L, 0x1p15L, 0x1p16L, 0x1p24L});
+      case ElementType::i64: return one_of({0x1p24L, 0x1p31L, 0x1p32L, 0x1p53L});
+      default: return one_of({0x1p-40L, 0x1p-24L, 0x1p12L, 0x1p34L});
+    }
   }
 
   std::int64_t below(std::int64_t bound) {
-    // Scaling the top 32 bits avoids a division for each element.
-    return static_cast<std::int64_t>(((bits_.next() >> 32U) * static_cast<std::uint64_t>(bound)) >>
-                                     32U);
+    return static_cast<std::int64_t>(bits_.below(static_cast<std::uint64_t>(bound)));
   }
   /// In [-1, 1), with 64 random digits.
   Number signed_fraction() {
@@ -85,6 +110,7 @@ class Filler {
       case Style::large:
         return sign_ * (type_ == ElementType::f16 ? 32768 : 0x1p24L) *
                (1 + (signed_fraction() / 2));
+      case Style::scaled: return scale_ * small();
       case Style::cancelling:
         return is_rare()
                    ? one_of({-1, 1}) * std::min(1 / traits_.unit_roundoff, traits_.highest / 8) * 4
@@ -124,6 +150,8 @@ class Filler {
       case Style::dense: return middle + std::floor(signed_fraction() * (highest - middle + 1));
       case Style::neighbours: return near_end(sign_ > 0, 4);
       case Style::large: return near_end(sign_ > 0, 64);
+      case Style::scaled:
+        return (traits_.bytes == 1 ? middle : sign_ * scale_) + static_cast<Number>(below(8) - 3);
       case Style::extremes: return one_of({lowest, highest, middle, middle - 1});
       case Style::floor: return is_rare() ? lowest + 1 : lowest;
       default: return middle + small();
@@ -133,20 +161,55 @@ class Filler {
   ElementType type_;
   const ElementTraits& traits_;
   std::int64_t count_;
-  rc::Random bits_;
+  RandomBits bits_;
   Style style_;
   Number sign_;
   std::int64_t rarity_;
   std::int64_t special_;
+  Number scale_;
 };
+
+/// Mostly where a loop ends: the last tap, a vector's tail, the last plane.
+std::int64_t draw_lone_position(Draw& draw, std::int64_t count) {
+  const auto reach =
+      draw.weighted<std::int64_t>({{3, 1}, {3, 8}, {3, (count / 16) + 1}, {4, count}});
+  return draw.percent(8) ? 0 : count - draw.between(1, std::min(reach, count));
+}
+
+/// Mostly a maximum: no ordinary value is as great as 126.
+Number draw_lone_value(Draw& draw, const ElementTraits& type) {
+  if (!type.is_float) return draw.percent(80) ? type.highest : type.lowest;
+  return draw.weighted<Number>({{8, 126}, {5, kNaN}, {2, -kInfinity}, {1, kInfinity}});
+}
 
 }  // namespace
 
 Tensor draw_tensor(Draw& draw, ElementType type, Shape shape) {
   Tensor tensor(type, std::move(shape));
   Filler filler(draw, type, tensor.size());
-  for (std::int64_t index = 0; index < tensor.size(); ++index) tensor.set(index, filler.at(index));
+  const std::int64_t count = tensor.size();
+  const std::int64_t drawn = filler.is_ramp() ? count : std::min(count, kValuePeriod);
+  for (std::int64_t index = 0; index < drawn; ++index) tensor.set(index, filler.at(index));
+  const std::span<std::byte> bytes = tensor.bytes();
+  for (std::size_t done = drawn * traits(type).bytes; done < bytes.size(); done *= 2)
+    std::memcpy(&bytes[done], bytes.data(), std::min(done, bytes.size() - done));
+
+  // In a long tensor, ordinary values have a maximum near the start of every window.
+  if (count > 1 && filler.is_ordinary() && draw.percent(count > 200 ? 65 : 25)) {
+    const std::int64_t position = draw_lone_position(draw, count);
+    tensor.set(position, draw_lone_value(draw, traits(type)));
+  }
   return tensor;
+}
+
+void overwrite_values(Tensor& tensor, std::span<const std::uint8_t> bytes) {
+  const std::size_t width = traits(tensor.type()).bytes;
+  const auto count = std::min(tensor.size(), static_cast<std::int64_t>(bytes.size() / width));
+  for (std::int64_t index = 0; index < count; ++index) {
+    const Number value = load_element(tensor.type(), &std::as_bytes(bytes)[index * width]);
+    // A stored case has only one NaN.
+    tensor.set(index, std::isnan(value) ? kNaN : value);
+  }
 }
 
 }  // namespace poolcheck

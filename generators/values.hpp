@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 #include "poolcheck/core/tensor.hpp"
 #include "poolcheck/generators/draw.hpp"
 
@@ -7,5 +10,8 @@ namespace poolcheck {
 
 /// A tensor filled in one of several styles, each of which reveals some kind of fault.
 Tensor draw_tensor(Draw& draw, ElementType type, Shape shape);
+
+/// Reads the first elements from a fuzzer's bytes, as many as those hold.
+void overwrite_values(Tensor& tensor, std::span<const std::uint8_t> bytes);
 
 }  // namespace poolcheck

@@ -5,7 +5,14 @@
 #include <stdexcept>
 #include <utility>
 
+#include "poolcheck/generators/aim.hpp"
+
 namespace poolcheck {
+namespace {
+
+constexpr std::int64_t kMostAxes = 8;
+
+}  // namespace
 
 void Draft::set(const std::string& name, Attribute value) { attributes_[name] = std::move(value); }
 
@@ -25,6 +32,12 @@ void Draft::set_optional(const std::string& name, const Scalar& value, const Sca
 
 bool Draft::wants(std::string_view attribute, int percent) {
   return version_.has(attribute) && draw_.percent(percent);
+}
+
+bool Draft::wants_empty_tensor() const { return draw_.aim().emphasis == Emphasis::empty; }
+
+std::int64_t Draft::supported_axes(std::int64_t wish) {
+  return std::min(within(draw_, draw_.aim().support->spatial_rank, wish), kMostAxes);
 }
 
 const Speller& speller_of(std::string_view family) {

@@ -31,6 +31,9 @@ class Draft {
 
   /// False where the version lacks the attribute.
   bool wants(std::string_view attribute, int percent);
+  bool wants_empty_tensor() const;
+  /// A number of spatial axes that the target supports, `wish` if it does.
+  std::int64_t supported_axes(std::int64_t wish);
 
  private:
   Draw& draw_;

@@ -56,11 +56,12 @@ Geometry draw_onnx_windows(Draft& draft, std::int64_t axes) {
 
 Shape draw_onnx(Draft& draft) {
   Draw& draw = draft.draw();
-  const auto axes = draw.weighted<std::int64_t>({{33, 1}, {45, 2}, {18, 3}, {3, 4}, {1, 5}});
+  const auto axes = draft.supported_axes(
+      draw.weighted<std::int64_t>({{29, 1}, {48, 2}, {19, 3}, {3, 4}, {1, 5}}));
   Geometry geometry =
       draft.op().starts_with("Global") ? draw_global(draw, axes) : draw_onnx_windows(draft, axes);
   if (draft.version().has("p")) draw_p(draft);
-  if (draw.percent(1)) (draw.percent(75) ? geometry.batch : geometry.channels) = 0;
+  if (draft.wants_empty_tensor()) (draw.percent(75) ? geometry.batch : geometry.channels) = 0;
   return geometry.shape();
 }
 

@@ -40,7 +40,8 @@ Geometry draw_openvino_windows(Draft& draft, std::int64_t axes) {
 }
 
 Shape draw_openvino(Draft& draft) {
-  const auto axes = draft.draw().weighted<std::int64_t>({{33, 1}, {47, 2}, {20, 3}});
+  const auto axes =
+      draft.supported_axes(draft.draw().weighted<std::int64_t>({{30, 1}, {50, 2}, {20, 3}}));
   const bool is_narrow = draft.wants("index_element_type", 50);
   draft.set_optional("index_element_type", std::string(is_narrow ? "i32" : "i64"),
                      std::string("i64"));

@@ -19,7 +19,7 @@ Attribute per_axis(Draft& draft, const std::vector<std::int64_t>& values) {
 }
 
 Scalar draw_norm_type(Draw& draw) {
-  if (draw.percent(4)) return std::string("inf");
+  if (draw.percent(8)) return std::string("inf");
   if (draw.percent(20)) return draw.one_of<double>({0.5, 1.5, 2.0, 2.5});
   return draw.weighted<std::int64_t>({{16, 2}, {8, 1}, {8, 3}, {4, 4}, {1, -1}, {1, -2}});
 }
@@ -41,6 +41,9 @@ Geometry draw_torch_windows(Draft& draft, std::int64_t axes) {
 
   draft.set("kernel_size", per_axis(draft, kernel));
   draft.set_optional("stride", per_axis(draft, stride), stride == kernel);
+  // An empty list is ATen's own spelling of the default.
+  if (stride == kernel && !draft.op().starts_with("lp") && draw.percent(15))
+    draft.set("stride", Attribute::list({}));
   draft.set_optional("padding", per_axis(draft, padding), all_equal(padding, 0));
   draft.set_optional("dilation", per_axis(draft, dilation), all_equal(dilation, 1));
   draft.set_optional("ceil_mode", Scalar(ceil_mode), Scalar(false));
@@ -54,18 +57,26 @@ Geometry draw_torch_windows(Draft& draft, std::int64_t axes) {
   return geometry;
 }
 
+Attribute draw_output_size(Draft& draft, const Geometry& geometry) {
+  Attribute sizes = per_axis(draft, geometry.each(&Axis::output));
+  // On several axes, None keeps the size of the input.
+  for (std::size_t i = 0; sizes.items.size() > 1 && i < sizes.items.size(); ++i) {
+    if (geometry.axes[i].output == geometry.axes[i].input && draft.draw().percent(30))
+      sizes.items[i] = std::monostate();
+  }
+  return sizes;
+}
+
 Shape draw_torch(Draft& draft) {
   Draw& draw = draft.draw();
   const std::int64_t axes = draft.op()[draft.op().size() - 2] - '0';
   const bool is_adaptive = draft.version().has("output_size");
   Geometry geometry = is_adaptive ? draw_adaptive(draw, axes) : draw_torch_windows(draft, axes);
-  if (is_adaptive) {
-    if (draw.percent(1)) geometry.axes.back().output = 0;
-    draft.set("output_size", per_axis(draft, geometry.each(&Axis::output)));
-  }
-  if (draw.percent(1)) geometry.batch = 0;
+  if (draft.wants_empty_tensor())
+    (is_adaptive && draw.percent(50) ? geometry.axes.back().output : geometry.batch) = 0;
+  if (is_adaptive) draft.set("output_size", draw_output_size(draft, geometry));
   Shape shape = geometry.shape();
-  if (draw.percent(25)) shape.erase(shape.begin());
+  if (geometry.batch == 1 && draw.percent(30)) shape.erase(shape.begin());
   return shape;
 }
 

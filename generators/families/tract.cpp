@@ -8,7 +8,8 @@ Shape draw_tract(Draft& draft) {
   Draw& draw = draft.draw();
   draft.set_optional("p", draw.weighted<std::int64_t>({{4, 2}, {2, 1}, {2, 3}, {1, 4}}),
                      std::int64_t{2});
-  return draw_global(draw, draw.weighted<std::int64_t>({{3, 1}, {4, 2}, {2, 3}, {1, 4}})).shape();
+  const auto axes = draw.weighted<std::int64_t>({{3, 1}, {4, 2}, {2, 3}, {1, 4}});
+  return draw_global(draw, draft.supported_axes(axes)).shape();
 }
 
 void has_no_pads(Attributes& /*attributes*/, const Plan& /*plan*/) {}

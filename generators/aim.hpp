@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+
+#include "poolcheck/generators/capabilities.hpp"
+#include "poolcheck/generators/draw.hpp"
+
+namespace poolcheck {
+
+/// A case is large in one way, which keeps it quick to run and to shrink. Those with fast paths of
+/// their own also meet many channels, as a channels-last kernel runs its vector body only then.
+enum class Emphasis {
+  none,
+  empty,         // no batch, channel or output, where the opset allows it
+  long_axis,     // vector bodies and tails along an axis
+  channels,      // the same across channels
+  common_layer,  // the kernels and strides that have fast paths
+  large_window,  // blocked or multi-pass kernels, 8-bit counters and 16-bit sums
+  many_planes,   // work that is split over batches
+  broad_plane,   // tiles of rows and columns, and 8-bit offsets
+  long_kernel,   // attributes kept in 8 bits, or in a table of fixed length
+  long_stride,
+  long_dilation,
+  long_pad,
+  vast_plane,   // 16-bit offsets and indices
+  vast_tensor,  // the same across planes
+  // Only with --large: sizes that float32 cannot hold.
+  huge_axis,
+  huge_product  // of an adaptive axis's input and output
+};
+
+/// Shares the tickets from 0 to kEmphasisTickets, exclusive, among the ordinary emphases.
+inline constexpr std::int64_t kEmphasisTickets = 256;
+Emphasis emphasis_of(std::int64_t ticket);
+
+/// The support that sets no condition.
+const Support& everything();
+
+/// What the sizes of a case are drawn for.
+struct Aim {
+  const Support* support = &everything();
+  Emphasis emphasis = Emphasis::none;
+  /// The elements in a vector of 64 bytes.
+  std::int64_t lanes = 16;
+  /// For huge_axis: the input past the last whole stride. -1 is one short of another stride.
+  std::int64_t leftover = 0;
+};
+
+/// `wish` if `sizes` has it, and otherwise one of `sizes` that is at least `floor` if any is.
+std::int64_t within(Draw& draw, const Sizes& sizes, std::int64_t wish, std::int64_t floor = 1);
+
+/// A number of channels or windows: any remainder of up to four vectors, and at times far more.
+std::int64_t draw_vector_length(Draw& draw);
+
+}  // namespace poolcheck
