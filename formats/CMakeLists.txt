@@ -4,6 +4,7 @@ if(NOT Protobuf_FOUND)
   find_package(Protobuf MODULE REQUIRED)
 endif()
 find_package(ONNX REQUIRED)
+find_package(pugixml REQUIRED)
 add_library(poolcheck_onnx_proto INTERFACE)
 target_link_libraries(poolcheck_onnx_proto INTERFACE $<IF:$<TARGET_EXISTS:ONNX::onnx_proto>,ONNX::onnx_proto,onnx_proto>
                                                      protobuf::libprotobuf)
@@ -17,10 +18,12 @@ poolcheck_library(
   json.cpp
   json_stream.cpp
   onnx_backend.cpp
+  onnx_model.cpp
+  openvino_ir.cpp
   reshape.cpp
   tensor_json.cpp)
 target_link_libraries(poolcheck_formats PUBLIC poolcheck::core nlohmann_json::nlohmann_json
-                      PRIVATE fmt::fmt poolcheck_onnx_proto)
+                      PRIVATE fmt::fmt poolcheck_onnx_proto pugixml::pugixml)
 
-poolcheck_tests(formats SOURCES tests/case_files_test.cpp tests/onnx_backend_test.cpp
-                LIBRARIES poolcheck_onnx_proto)
+poolcheck_tests(formats SOURCES tests/case_files_test.cpp tests/model_writers_test.cpp tests/onnx_backend_test.cpp
+                LIBRARIES poolcheck_onnx_proto pugixml::pugixml)

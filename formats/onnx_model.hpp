@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "poolcheck/core/case.hpp"
+#include "poolcheck/formats/model_shapes.hpp"
+
+namespace poolcheck {
+
+/// The bytes of an ONNX model with one node, from the input "x" to the output "y", and to
+/// "indices" if the case asks for them. It holds no input values, and no output sizes.
+///
+/// Attributes are written as the case spells them, valid or not; null means absent. Throws
+/// InputError for a case of another family, and for a list that no ONNX attribute can hold.
+std::string onnx_model(const Case& question, ModelShapes shapes = ModelShapes::fixed);
+
+/// The value of TensorProto.DataType.
+int onnx_type_code(ElementType type);
+std::optional<ElementType> from_onnx_type_code(int code);
+
+}  // namespace poolcheck
