@@ -20,8 +20,11 @@ poolcheck_library(
   runtime/shapes.cpp
   runtime/whole_planes.cpp
   runtime/window_table.cpp)
-target_link_libraries(poolcheck_trials PUBLIC poolcheck::suites PRIVATE fmt::fmt)
+target_link_libraries(poolcheck_trials PUBLIC poolcheck::suites PRIVATE fmt::fmt Threads::Threads)
 
 add_executable(poolcheck-trials main.cpp)
 target_link_libraries(poolcheck-trials PRIVATE poolcheck::trials poolcheck::cli fmt::fmt)
 poolcheck_compile_options(poolcheck-trials)
+
+poolcheck_tests(trials SOURCES tests/program_test.cpp tests/trials_test.cpp NEEDS poolcheck-trials)
+target_compile_definitions(trials_tests PRIVATE POOLCHECK_TRIALS="$<TARGET_FILE:poolcheck-trials>")

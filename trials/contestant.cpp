@@ -17,13 +17,12 @@ Targets start_mutant(const Slip& slip) {
 }
 
 Contestant::Contestant(const Slip& slip) : slips_(slip.name) {
-  if (slip.kind != SlipKind::crash) return;
-  isolated_ = start_mutant(slip);
-  worker_ = std::make_unique<Worker>(*isolated_.front(), RunOptions().timeout);
+  if (slip.kind == SlipKind::crash) isolated_ = std::move(start_mutant(slip).front());
 }
 
 std::optional<Answer> Contestant::answer(const Expectation& expectation) {
-  if (!worker_) return run_layer(expectation.question(), expectation.lowering(), slips_);
+  if (!isolated_) return run_layer(expectation.question(), expectation.lowering(), slips_);
+  if (!worker_) worker_.emplace(*isolated_, RunOptions().timeout);
   Outcome outcome = worker_->run(expectation.question());
   auto* replies = std::get_if<std::vector<Reply>>(&outcome);
   if (replies == nullptr) return std::nullopt;

@@ -35,7 +35,7 @@ bool wrong(const Arguments& arguments) {
   for (const std::string& operand : arguments.operands())
     trial.slips.push_back(slip_named(operand));
   if (trial.slips.empty()) trial.slips.assign(kSlips.begin(), kSlips.end());
-  trial.seeds = count_option(arguments, "seeds", static_cast<std::int64_t>(trial.seeds));
+  trial.seeds = arguments.number("seeds", 1, 10'000).value_or(trial.seeds);
   trial.cases = count_option(arguments, "cases", trial.cases);
   trial.gate_cases = count_option(arguments, "gate-cases", trial.gate_cases);
   trial.jobs = jobs_option(arguments);
@@ -80,7 +80,7 @@ std::vector<Subcommand> subcommands() {
   const auto option = [](const char* name, const char* value, const char* help) {
     return Option{name, Option::Use::once, value, help};
   };
-  const Option jobs = option("jobs", "N", "Jobs of a gate. Default: one for each core.");
+  const Option jobs = option("jobs", "N", "Parallel jobs. Default: one for each core.");
   return {
       {"wrong",
        "[NAME...]",

@@ -107,15 +107,12 @@ bool run_wrong_trial(const WrongTrial& trial, std::ostream& out) {
   if (trial.backend_tests) backend.emplace(*trial.backend_tests);
 
   std::vector<Score> scores(trial.slips.size());
-  for (std::uint64_t seed = 1; seed <= trial.seeds; ++seed) {
-    const std::vector<Catch> catches = hunt(trial.slips, seed, trial.cases);
-    for (std::size_t number = 0; number < scores.size(); ++number)
-      scores[number].cases.push_back(catches[number].value_or(kMissed));
-  }
+  const auto catches = hunt(trial.slips, trial.seeds, trial.cases, trial.jobs);
   print_row(out, "slip", "kind", "opset", "median", "worst", "shrunk", "findings", "backend",
             "causes");
   for (std::size_t number = 0; number < scores.size(); ++number) {
     const Slip& slip = trial.slips[number];
+    for (const Catch& one : catches[number]) scores[number].cases.push_back(one.value_or(kMissed));
     diagnose(slip, trial, scores[number]);
     if (backend) scores[number].backend_catches = backend->catches(slip);
     print_score(out, slip, scores[number]);

@@ -1,0 +1,105 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "poolcheck/core/tests/support.hpp"
+#include "poolcheck/formats/case_json.hpp"
+#include "poolcheck/suites/gate.hpp"
+#include "poolcheck/trials/backend_tests.hpp"
+#include "poolcheck/trials/contestant.hpp"
+#include "poolcheck/trials/hunt.hpp"
+#include "poolcheck/trials/implementations.hpp"
+#include "poolcheck/trials/lawful_trial.hpp"
+#include "poolcheck/trials/slips.hpp"
+
+namespace poolcheck::trials {
+namespace {
+
+Answer answer_of(const char* slips, const Case& question) {
+  return make_mutant(slips)->run(question).front().answer;
+}
+
+TEST(Slips, AreManyAndVaried) {
+  std::set<std::string_view> names;
+  std::set<std::string> families;
+  for (const Slip& slip : kSlips) {
+    EXPECT_TRUE(names.insert(slip.name).second) << slip.name;
+    families.insert(parse_opset(slip.opset).family);
+  }
+  EXPECT_GE(names.size(), 64U);
+  EXPECT_EQ(families.size(), 5U);
+  EXPECT_GT(3 * std::ranges::count(kSlips, SlipKind::kernel, &Slip::kind), std::ssize(kSlips));
+}
+
+TEST(Slips, AnUnknownNameIsRefused) {
+  EXPECT_TRUE(contains(input_error_of([] { make_mutant("lp-signed+lp-epsilom"); }),
+                       "did you mean 'lp-epsilon'?"));
+  EXPECT_TRUE(contains(input_error_of([] { make_mutant("lp-signed+"); }), "unknown slip ''"));
+}
+
+TEST(Slips, TwoActTogether) {
+  const Case question = parse_case(R"({"opset": "onnx:22", "op": "MaxPool", "attributes":
+      {"kernel_shape": [2], "strides": [2], "pads": [1, 0], "ceil_mode": 1},
+      "input": {"dtype": "f32", "shape": [1, 1, 2], "data": [-1, -2]}})");
+  const auto values = [&](const char* slips) {
+    return std::get<Outputs>(answer_of(slips, question)).output.values();
+  };
+  using Values = std::vector<Number>;
+  EXPECT_EQ(values("none"), (Values{-1, -2}));
+  EXPECT_EQ(values("ceil-mode-ignored"), Values{-1});
+  EXPECT_EQ(values("maximum-pads-with-zero"), (Values{0, -2}));
+  EXPECT_EQ(values("ceil-mode-ignored+maximum-pads-with-zero"), Values{0});
+}
+
+TEST(Lawful, TheRuntimeWithoutSlipsAndEveryOtherStylePass) {
+  std::ostringstream out;
+  EXPECT_TRUE(run_lawful_trial({.cases = 2000}, out)) << out.str();
+  EXPECT_TRUE(contains(out.str(), "runtime without slips"));
+}
+
+TEST(Lawful, TheStylesReallyDiffer) {
+  const auto answers = [](const std::string& head, const std::string& data) {
+    const std::string text = R"({"opset": "onnx:22", "attributes": {"kernel_shape": [3]}, )" +
+                             head + R"(, "input": {"dtype": "f32", "shape": [1, 1, 3], "data": )" +
+                             data + "}}";
+    return make_lawful()->run(parse_case(text)).size();
+  };
+  // The NaN, or either of the tied numbers.
+  EXPECT_EQ(answers(R"("op": "MaxPool", "indices": true)", R"([1, "nan", 1])"), 3U);
+  EXPECT_EQ(answers(R"("op": "MaxPool", "indices": true)", "[1, 2, 3]"), 1U);
+  EXPECT_GE(answers(R"("op": "AveragePool")", "[1e8, -1e8, 1]"), 2U);
+  EXPECT_GE(answers(R"("op": "LpPool")", "[1e30, 1e30, 1]"), 2U);
+}
+
+TEST(Hunt, CountsTheCasesThatTheGateNeeds) {
+  const std::vector slips{slip_named("same-lower-as-upper"), slip_named("crash-on-same-dilated")};
+  const auto catches = hunt(slips, 2, 20'000, 2);
+  for (std::size_t number = 0; number < slips.size(); ++number) {
+    const Targets targets = start_mutant(slips[number]);
+    const Schedule schedule = schedule_for(slips[number], 2);
+    const std::int64_t cases = catches[number].back().value();
+    EXPECT_EQ(run_gate(schedule, cases, targets, {}).total().failed, 1);
+    EXPECT_EQ(run_gate(schedule, cases - 1, targets, {}).total().failed, 0);
+  }
+}
+
+TEST(BackendTests, HoldAnAnswerToTheStoredOneWithinTheTolerance) {
+  const auto outputs = [](Number value, Number index, const Shape& shape = {1}) {
+    return Outputs{Tensor(ElementType::f32, shape, {value}),
+                   Tensor(ElementType::i64, shape, {index})};
+  };
+  const StoredCase test{{.expected = outputs(100, 3)}, "test", BackendComparison()};
+  EXPECT_TRUE(passes_backend_test(test, outputs(100.09, 3)));
+  EXPECT_FALSE(passes_backend_test(test, outputs(100.11, 3)));
+  EXPECT_FALSE(passes_backend_test(test, outputs(kNaN, 3)));
+  EXPECT_FALSE(passes_backend_test(test, outputs(100, 4)));
+  EXPECT_FALSE(passes_backend_test(test, outputs(100, 3, {1, 1})));
+  EXPECT_FALSE(passes_backend_test(test, Invalid{"no"}));
+}
+
+}  // namespace
+}  // namespace poolcheck::trials
