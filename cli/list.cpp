@@ -3,6 +3,8 @@
 
 #include <array>
 #include <iostream>
+#include <memory>
+#include <utility>
 
 #include "poolcheck/cli/command.hpp"
 #include "poolcheck/core/input_error.hpp"
@@ -46,16 +48,40 @@ void list_rules() {
   }
 }
 
+std::string usage_of(const KnownTarget& known) {
+  if (known.argument.empty()) return known.name;
+  return known.name + (known.needs_argument ? ":" + known.argument : "[:" + known.argument + "]");
+}
+
 void list_targets() {
+  // All at once, as a runtime can take many seconds to load.
+  std::vector<std::pair<const KnownTarget*, std::unique_ptr<Target>>> starting;
+  std::string ways_in;
   for (const KnownTarget& known : known_targets()) {
-    try {
-      const Target target(known.name, [&] { return known.load(""); });
-      std::cout << fmt::format("{:<18} {:<14} {}\n", known.name, target.version(),
-                               known.description);
-    } catch (const InputError& error) {
-      std::cout << fmt::format("{:<18} {:<14} {}\n", known.name, "not installed", error.what());
+    if (known.needs_argument) {
+      ways_in += fmt::format("  {:<33} {}\n", usage_of(known), known.description);
+      continue;
+    }
+    starting.emplace_back(&known, std::make_unique<Target>(
+                                      known.name, [&] { return known.load(""); }, known.gate_cases,
+                                      Target::Start::in_background));
+  }
+  std::string absent;
+  std::cout << "Installed:\n";
+  for (const auto& [known, target] : starting) {
+    target->mute();
+    if (const auto cause = target->await_start()) {
+      absent +=
+          fmt::format("  {:<33} {}\n    Why: {}\n", usage_of(*known), known->description, *cause);
+      if (!known->how_to_get.empty())
+        absent += fmt::format("    To get it: {}\n", known->how_to_get);
+    } else {
+      std::cout << fmt::format("  {:<22} {:<10} {}\n", usage_of(*known), target->version(),
+                               known->description);
     }
   }
+  if (!absent.empty()) std::cout << "\nNot installed:\n" << absent;
+  std::cout << "\nYour own implementation:\n" << ways_in;
 }
 
 void list_situations() {

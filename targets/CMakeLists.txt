@@ -1,17 +1,23 @@
 poolcheck_library(
   targets
+  answer_buffer.cpp
   channel.cpp
+  host.cpp
   installation.cpp
+  keeper.cpp
   layouts.cpp
   libtorch_adapter.cpp
+  memory_watch.cpp
   optimized_adapter.cpp
   processes.cpp
   reference_adapter.cpp
   registry.cpp
   target.cpp
+  target_output.cpp
   wire.cpp
   worker.cpp
-  worker_context.cpp)
+  worker_context.cpp
+  worker_process.cpp)
 target_link_libraries(poolcheck_targets PUBLIC poolcheck::generators poolcheck::optimized
                       PRIVATE poolcheck::formats fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -19,4 +25,11 @@ foreach(folder exec native_runtimes plugin python python_runtimes)
   add_subdirectory(${folder})
 endforeach()
 
-poolcheck_tests(targets SOURCES tests/targets_test.cpp LIBRARIES poolcheck::formats)
+poolcheck_tests(
+  targets
+  SOURCES tests/exec_test.cpp tests/isolation_test.cpp tests/python_test.cpp tests/targets_test.cpp
+  LIBRARIES poolcheck::formats
+  NEEDS poolcheck)
+if(TARGET targets_tests)
+  target_compile_definitions(targets_tests PRIVATE POOLCHECK_PROGRAM="$<TARGET_FILE:poolcheck>")
+endif()

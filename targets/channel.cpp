@@ -4,28 +4,21 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cmath>
 #include <cstring>
 #include <system_error>
-
-#include "poolcheck/targets/descriptor.hpp"
 
 namespace poolcheck {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-bool becomes_readable(int socket, Clock::time_point start, Seconds timeout) {
-  constexpr double kLongestWait = 3600;
+bool becomes_readable(const Descriptor& socket, const Deadline& deadline) {
+  constexpr Seconds kLongestWait{3600};
   while (true) {
-    const Seconds waited = Clock::now() - start;
-    const double left = std::clamp((timeout - waited).count(), 0.0, kLongestWait);
-    pollfd request{socket, POLLIN, 0};
-    if (::poll(&request, 1, static_cast<int>(std::ceil(left * 1000))) > 0) return true;
-    if (left == 0) return false;
+    const int milliseconds = deadline.milliseconds(kLongestWait);
+    pollfd request{socket.number(), POLLIN, 0};
+    if (::poll(&request, 1, milliseconds) > 0) return true;
+    if (milliseconds == 0) return false;
   }
 }
 
@@ -57,18 +50,12 @@ std::pair<Channel, Channel> Channel::connected_pair() {
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot connect to a worker");
   }
-  return {Channel(sockets[0]), Channel(sockets[1])};
+  return {Channel(Descriptor(sockets[0])), Channel(Descriptor(sockets[1]))};
 }
 
-Channel& Channel::operator=(Channel&& other) noexcept {
-  std::swap(socket_, other.socket_);
-  std::swap(unread_, other.unread_);
-  std::swap(taken_, other.taken_);
-  return *this;
-}
-
-Channel::~Channel() {
-  if (socket_ >= 0) ::close(socket_);
+void Channel::limit_sending(std::chrono::seconds patience) const {
+  const timeval limit{patience.count(), 0};
+  ::setsockopt(socket_.number(), SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
 }
 
 void Channel::send(std::string_view message) const {
@@ -76,57 +63,65 @@ void Channel::send(std::string_view message) const {
   std::string frame(reinterpret_cast<const char*>(&size), sizeof size);
   frame += message;
   for (std::string_view rest = frame; !rest.empty();) {
-    const ssize_t sent =
-        uninterrupted([&] { return ::send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL); });
+    const ssize_t sent = uninterrupted(
+        [&] { return ::send(socket_.number(), rest.data(), rest.size(), MSG_NOSIGNAL); });
     if (sent < 0) return;
     rest.remove_prefix(sent);
   }
 }
 
-bool Channel::take_message(std::string& message) {
+std::optional<Channel::Status> Channel::take_message(std::string& message, std::size_t longest) {
   std::size_t size = 0;
   const std::size_t available = unread_.size() - taken_;
-  if (available < sizeof size) return false;
+  if (available < sizeof size) return std::nullopt;
   std::memcpy(&size, &unread_[taken_], sizeof size);
-  if (available - sizeof size < size) return false;
+  if (size > longest) return Status::too_long;
+  if (available - sizeof size < size) return std::nullopt;
   message.assign(unread_, taken_ + sizeof size, size);
   taken_ += sizeof size + size;
-  return true;
-}
-
-Channel::Status Channel::receive(std::string& message, std::optional<Seconds> timeout) {
-  const Clock::time_point start = Clock::now();
-  while (!take_message(message)) {
-    unread_.erase(0, std::exchange(taken_, 0));
-    if (timeout && !becomes_readable(socket_, start, *timeout)) return Status::timed_out;
-    std::array<char, 65536> block;  // Not cleared, as this runs for every case.
-    const ssize_t got =
-        uninterrupted([&] { return ::recv(socket_, block.data(), block.size(), 0); });
-    if (got <= 0) return Status::closed;
-    unread_.append(block.data(), got);
-  }
   return Status::received;
 }
 
-void Channel::send_channel(const Channel& handed) const {
+Channel::Status Channel::receive(std::string& message, std::optional<Seconds> timeout,
+                                 std::size_t longest) {
+  const Deadline deadline(timeout.value_or(Seconds(0)));
+  while (true) {
+    if (const auto status = take_message(message, longest)) return *status;
+    unread_.erase(0, std::exchange(taken_, 0));
+    if (timeout && !becomes_readable(socket_, deadline)) return Status::timed_out;
+    std::array<char, 65536> block;  // Not cleared, as this runs for every case.
+    const ssize_t got =
+        uninterrupted([&] { return ::recv(socket_.number(), block.data(), block.size(), 0); });
+    if (got <= 0) return Status::closed;
+    unread_.append(block.data(), got);
+  }
+}
+
+void Channel::send_descriptor(const Descriptor& handed) const {
   Envelope envelope;
   cmsghdr* control = CMSG_FIRSTHDR(envelope.header());
   control->cmsg_level = SOL_SOCKET;
   control->cmsg_type = SCM_RIGHTS;
   control->cmsg_len = CMSG_LEN(sizeof(int));
-  std::memcpy(CMSG_DATA(control), &handed.socket_, sizeof(int));
-  uninterrupted([&] { return ::sendmsg(socket_, envelope.header(), MSG_NOSIGNAL); });
+  const int number = handed.number();
+  std::memcpy(CMSG_DATA(control), &number, sizeof number);
+  uninterrupted([&] { return ::sendmsg(socket_.number(), envelope.header(), MSG_NOSIGNAL); });
+}
+
+Descriptor Channel::receive_descriptor() const {
+  Envelope envelope;
+  const ssize_t got = uninterrupted(
+      [&] { return ::recvmsg(socket_.number(), envelope.header(), MSG_CMSG_CLOEXEC); });
+  const cmsghdr* control = got > 0 ? CMSG_FIRSTHDR(envelope.header()) : nullptr;
+  int number = -1;
+  if (control != nullptr) std::memcpy(&number, CMSG_DATA(control), sizeof number);
+  return Descriptor(number);
 }
 
 std::optional<Channel> Channel::receive_channel() const {
-  Envelope envelope;
-  if (uninterrupted([&] { return ::recvmsg(socket_, envelope.header(), MSG_CMSG_CLOEXEC); }) <= 0)
-    return std::nullopt;
-  const cmsghdr* control = CMSG_FIRSTHDR(envelope.header());
-  if (control == nullptr) return std::nullopt;
-  int socket = -1;
-  std::memcpy(&socket, CMSG_DATA(control), sizeof socket);
-  return Channel(socket);
+  Descriptor socket = receive_descriptor();
+  if (!socket.is_open()) return std::nullopt;
+  return Channel(std::move(socket));
 }
 
 }  // namespace poolcheck

@@ -79,9 +79,11 @@ Targets start_targets(const std::vector<std::string>& names) {
   for (const std::string& name : wanted) {
     const KnownTarget& known = known_target(name);
     const std::string argument = name.substr(std::min(known.name.size() + 1, name.size()));
-    targets.push_back(
-        std::make_unique<Target>(name, [&] { return known.load(argument); }, known.gate_cases));
+    targets.push_back(std::make_unique<Target>(
+        name, [&] { return known.load(argument); }, known.gate_cases,
+        Target::Start::in_background));
   }
+  for (const auto& target : targets) target->require_start();
   return targets;
 }
 

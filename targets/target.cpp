@@ -1,152 +1,110 @@
 #include "poolcheck/targets/target.hpp"
 
 #include <fmt/format.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <poll.h>
 
-#include <cerrno>
-#include <csignal>
-#include <cstdio>
-#include <cstring>
+#include <array>
+#include <atomic>
 #include <system_error>
 
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
-#include "poolcheck/targets/wire.hpp"
+#include "poolcheck/targets/host.hpp"
+#include "poolcheck/targets/keeper.hpp"
+#include "poolcheck/targets/memory_watch.hpp"
+#include "poolcheck/targets/processes.hpp"
+#include "poolcheck/targets/worker_context.hpp"
 
 namespace poolcheck {
 namespace {
 
 constexpr Seconds kLongestLoad{120};
+/// Lets a loader that keeps the time itself give its own, better message.
+constexpr Seconds kLoadersLead{15};
+constexpr Seconds kLongestHostReply{60};
+constexpr std::size_t kLongestHostMessage = std::size_t{1} << 24;
 
-// The host's first message is one of these, followed by the version or the error.
-constexpr char kLoaded = '+';
-constexpr char kFailed = '-';
-// A request to the host is this, or the process id of a worker to stop.
-constexpr std::string_view kStart = "start";
-
-/// Runs `body` in a child that dies with the calling thread, and never returns into the caller's
-/// code.
-template <class Body>
-pid_t fork_child(const Body& body) {
-  // Or the child would hold a copy of what is buffered, and might write it again.
-  std::fflush(nullptr);
-  const pid_t parent = ::getpid();
-  const pid_t child = ::fork();
-  if (child != 0) return child;
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  try {
-    if (::getppid() == parent) body();
-  } catch (...) {
-    std::abort();
-  }
-  ::_exit(0);
-}
-
-/// A child that is already on its way out keeps its own exit status.
-std::string kill_and_describe(pid_t child) {
-  ::kill(child, SIGKILL);
-  int status = 0;
-  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
-  return fmt::format("was killed by signal {} ({})", WTERMSIG(status),
-                     ::strsignal(WTERMSIG(status)));
-}
-
-Outcome run_guarded(Implementation& implementation, const Case& question) {
-  try {
-    return implementation.run(question);
-  } catch (const BrokenDown& error) {
-    return error.breakdown();
-  } catch (const std::bad_alloc&) {
-    return Breakdown{Breakdown::Kind::memory, "ran out of memory"};
-  } catch (const std::exception& error) {
-    return Breakdown{Breakdown::Kind::crash, "threw an exception: " + in_quotes(error.what())};
-  }
-}
-
-/// Answers case by case, so that a crash is pinned on the first case without an answer.
-void serve_cases(Implementation& implementation, Channel& connection) {
-  for (std::string batch; connection.receive(batch) == Channel::Status::received;) {
-    const std::vector<Case> cases = decode_cases(batch).value();
-    for (const Case& question : cases)
-      connection.send(encode_outcome(run_guarded(implementation, question)));
-  }
-}
-
-void serve_requests(Implementation& implementation, Channel& control) {
-  for (std::string request; control.receive(request) == Channel::Status::received;) {
-    if (request != kStart) {
-      control.send(kill_and_describe(std::stoi(request)));
-      continue;
-    }
-    control.send("ready");
-    std::optional<Channel> connection = control.receive_channel();
-    if (!connection) return;
-    const pid_t worker = fork_child([&] {
-      control = Channel();
-      serve_cases(implementation, *connection);
-    });
-    control.send(std::to_string(worker < 0 ? -errno : worker));
-  }
-}
-
-void run_host(const Target::Loader& load, Channel& control) {
-  // What a target prints must not mix with answers, and its crashes must not fill the disk.
-  ::dup2(STDERR_FILENO, STDOUT_FILENO);
-  const rlimit no_core_files{0, 0};
-  ::setrlimit(RLIMIT_CORE, &no_core_files);
-  // Inherited as ignored, it would discard the workers' exit statuses.
-  std::signal(SIGCHLD, SIG_DFL);
-  std::unique_ptr<Implementation> implementation;
-  try {
-    implementation = load();
-    parse_capabilities(implementation->capabilities(), "its capabilities");
-    control.send(kLoaded + implementation->version());
-    control.send(implementation->capabilities());
-  } catch (const std::exception& error) {
-    return control.send(kFailed + std::string(error.what()));
-  }
-  serve_requests(*implementation, control);
-}
+std::atomic<bool> all_abandoned = false;
 
 }  // namespace
 
-Target::Target(std::string name, const Loader& load, std::int64_t gate_cases)
-    : name_(std::move(name)), gate_cases_(gate_cases) {
+Target::Target(std::string name, const Loader& load, std::int64_t gate_cases, Start start)
+    : name_(std::move(name)), gate_cases_(gate_cases), echo_(name_) {
+  // A wrong setting is refused while there is nothing to clear up.
+  longest_start(kLongestLoad);
   {
     auto ends = Channel::connected_pair();
-    host_ = fork_child([&] {
-      ends.first = Channel();
-      run_host(load, ends.second);
-    });
-    if (host_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start " + name_);
+    keeper_ = start_keeper(
+        [&] {
+          ends.first = Channel();
+          run_host(load, ends.second, host_output_.writing());
+        },
+        [&] { ends = {}; });
     control_ = std::move(ends.first);
   }
-  std::string greeting;
-  const Channel::Status status = control_.receive(greeting, kLongestLoad);
-  if (status == Channel::Status::received && greeting.starts_with(kLoaded)) {
-    version_ = greeting.substr(1);
-    capabilities_ = parse_capabilities(reply_of_host(), name_);
-    return;
-  }
-  std::string cause = "it " + kill_and_describe(host_);
-  if (status == Channel::Status::received) cause = printable(greeting.substr(1));
-  if (status == Channel::Status::timed_out)
-    cause = fmt::format("it did not load in {} s", kLongestLoad.count());
-  throw InputError(fmt::format("cannot start the target {}: {}", in_quotes(name_), cause));
+  if (start == Start::at_once) require_start();
 }
 
-Target::~Target() { kill_and_describe(host_); }
+Target::~Target() {
+  if (keeper_ >= 0) stop_keeper(keeper_);
+}
 
-pid_t Target::start_worker(const Channel& connection) {
-  const std::scoped_lock lock(control_mutex_);
-  control_.send(kStart);
+void Target::abandon() noexcept { all_abandoned = true; }
+void Target::resume() noexcept { all_abandoned = false; }
+bool Target::is_abandoned() { return all_abandoned; }
+
+void Target::require_start() {
+  if (const auto cause = await_start())
+    throw InputError(fmt::format("cannot start the target {}: {}", in_quotes(name_), *cause));
+}
+
+std::optional<std::string> Target::await_start() {
+  const std::optional<std::string> cause = receive_greeting();
+  if (!cause) {
+    host_output_.forget();
+    return std::nullopt;
+  }
+  const std::string ending = describe_ending(stop_keeper(std::exchange(keeper_, -1)));
+  if (is_abandoned()) throw Abandoned();
+  return host_output_.with_excerpt(cause->empty() ? "it " + ending : *cause);
+}
+
+/// Returns what went wrong, which is empty if the host has just ended.
+std::optional<std::string> Target::receive_greeting() {
+  const Seconds longest = longest_start(kLongestLoad) + kLoadersLead;
+  const std::int64_t half_of_memory = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE) / 2;
+  const Deadline deadline(longest);
+  MemoryWatch memory(keeper_);
+  std::string greeting;
+  Channel::Status status{};
+  while ((status = control_.receive(greeting, Seconds(0), kLongestHostMessage)) ==
+         Channel::Status::timed_out) {
+    if (is_abandoned()) return "";
+    if (deadline.has_passed()) return fmt::format("it did not load in {} s", longest.count());
+    if (memory.bytes() > half_of_memory) return "it took half of the machine's memory to load";
+    std::array<pollfd, 2> sources{
+        {{control_.socket().number(), POLLIN, 0}, {host_output_.reading().number(), POLLIN, 0}}};
+    ::poll(sources.data(), sources.size(), deadline.milliseconds(kLookInterval));
+    host_output_.drain();
+  }
+  if (status == Channel::Status::closed) return "";
+  if (status == Channel::Status::too_long) return "it wrote to a file that is not its own";
+  if (take_kind(greeting) != MessageKind::loaded) return printable(greeting);
+  std::string declared;
+  if (control_.receive(declared, kLongestHostReply) != Channel::Status::received) return "";
+  version_ = greeting;
+  capabilities_ = parse_capabilities(declared, name_);
+  return std::nullopt;
+}
+
+pid_t Target::start_worker(Seconds timeout, const Channel& connection, const Descriptor& output,
+                           const Descriptor& answer_memory) {
+  const std::scoped_lock lock(host_mutex_);
+  tell(control_, MessageKind::start_worker, fmt::to_string(timeout.count()));
   reply_of_host();
   control_.send_channel(connection);
+  control_.send_descriptor(output);
+  control_.send_descriptor(answer_memory);
   const pid_t worker = std::stoi(reply_of_host());
   if (worker < 0)
     throw std::system_error(-worker, std::generic_category(), "cannot start a worker for " + name_);
@@ -154,19 +112,25 @@ pid_t Target::start_worker(const Channel& connection) {
 }
 
 std::string Target::stop_worker(pid_t worker) {
-  const std::scoped_lock lock(control_mutex_);
-  control_.send(std::to_string(worker));
+  const std::scoped_lock lock(host_mutex_);
+  tell(control_, MessageKind::stop_worker, std::to_string(worker));
   std::string ending = "was lost with its host process";
-  control_.receive(ending);
+  // A reply that came late would be taken for the next one.
+  if (control_.receive(ending, kLongestHostReply) != Channel::Status::received)
+    control_ = Channel::connected_pair().first;
   return ending;
 }
 
 std::string Target::reply_of_host() {
   std::string reply;
-  if (control_.receive(reply) != Channel::Status::received) {
-    throw std::runtime_error("the host process of " + name_ + " has been killed");
-  }
-  return reply;
+  if (control_.receive(reply, kLongestHostReply) == Channel::Status::received) return reply;
+  if (is_abandoned()) throw Abandoned();
+  throw std::runtime_error("the host process of " + name_ + " has been killed or stopped");
+}
+
+void Target::drain_host_output() {
+  const std::unique_lock lock(host_mutex_, std::try_to_lock);
+  if (lock) host_output_.drain();
 }
 
 }  // namespace poolcheck

@@ -8,6 +8,9 @@ namespace poolcheck {
 
 using Seconds = std::chrono::duration<double>;
 
+/// Between looks at what poll cannot wait for.
+inline constexpr Seconds kLookInterval{0.05};
+
 /// A time after which to stop waiting. It may be infinitely far.
 class Deadline {
  public:

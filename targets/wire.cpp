@@ -1,5 +1,6 @@
 #include "poolcheck/targets/wire.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <tuple>
 #include <type_traits>
@@ -32,6 +33,9 @@ auto members(Value& value) {
 
 class Writer {
  public:
+  /// Most answers then need one allocation.
+  Writer() { bytes_.reserve(1000); }
+
   std::string take() { return std::move(bytes_); }
 
   template <class Value>
@@ -125,7 +129,11 @@ class Reader {
 
   template <class Item>
   void get(std::vector<Item>& items) {
-    for (std::size_t left = count(); left > 0; --left) get(items.emplace_back());
+    // Enough for a shape or a list of paths, and little if the count is false.
+    constexpr std::size_t kMostReserved = 64;
+    std::size_t left = count();
+    items.reserve(std::min(left, kMostReserved));
+    for (; left > 0; --left) get(items.emplace_back());
   }
 
   template <class Value>

@@ -1,63 +1,56 @@
 #include "poolcheck/targets/worker.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
 #include <utility>
 
-#include "poolcheck/targets/wire.hpp"
+#include "poolcheck/targets/worker_process.hpp"
 
 namespace poolcheck {
+namespace {
 
-Worker::~Worker() {
-  if (process_ >= 0) stop();
+/// A worker holds a whole batch, which counts against its memory.
+std::span<const Case* const> first_batch(std::span<const Case* const> cases) {
+  constexpr std::size_t kMostBytes = std::size_t{4} << 20;
+  std::size_t count = 1;
+  for (std::size_t bytes = cases.front()->input.bytes().size(); count < cases.size(); ++count) {
+    bytes += cases[count]->input.bytes().size();
+    if (bytes > kMostBytes) break;
+  }
+  return cases.first(count);
 }
+
+}  // namespace
+
+Worker::Worker(Target& target, Seconds timeout) : target_(target), timeout_(timeout) {}
+
+Worker::~Worker() = default;
 
 void Worker::run(std::span<const Case* const> cases,
                  const std::function<bool(std::size_t, Outcome)>& take) {
-  for (std::size_t position = 0; position < cases.size(); ++position) {
-    const bool is_new = process_ < 0;
-    if (is_new) start();
-    if (is_new || position == 0) connection_.send(encode_cases(cases.subspan(position)));
-    if (take(position, receive())) continue;
-    // Its answers to the rest would be taken for those of the next batch.
-    if (process_ >= 0 && position + 1 < cases.size()) stop();
-    return;
-  }
+  run(cases, {}, take);
 }
 
-Outcome Worker::run(const Case& question, const std::string& /*path*/) {
+Outcome Worker::run(const Case& question, const std::string& path) {
   Outcome only;
-  run(std::array{&question}, [&](std::size_t /*position*/, Outcome outcome) {
+  run(std::array{&question}, path, [&](std::size_t /*position*/, Outcome outcome) {
     only = std::move(outcome);
     return true;
   });
   return only;
 }
 
-void Worker::start() {
-  auto [ours, theirs] = Channel::connected_pair();
-  process_ = target_.start_worker(theirs);
-  connection_ = std::move(ours);
-}
-
-std::string Worker::stop() { return target_.stop_worker(std::exchange(process_, -1)); }
-
-Outcome Worker::receive() {
-  std::string message;
-  const Channel::Status status = connection_.receive(message, timeout_);
-  if (status == Channel::Status::closed) return Breakdown{Breakdown::Kind::crash, stop()};
-  if (status == Channel::Status::timed_out) {
-    stop();
-    return Breakdown{Breakdown::Kind::timeout,
-                     fmt::format("gave no answer in {} s", timeout_.count())};
+void Worker::run(std::span<const Case* const> cases, const std::string& path,
+                 const std::function<bool(std::size_t, Outcome)>& take) {
+  // Held here, so that a process which is left in the middle of a batch goes, by any way out.
+  std::unique_ptr<WorkerProcess> process = std::move(process_);
+  for (std::size_t position = 0; position < cases.size(); ++position) {
+    if (!process) process = std::make_unique<WorkerProcess>(target_, timeout_);
+    if (process->is_idle()) process->send(first_batch(cases.subspan(position)), path);
+    Outcome outcome = process->receive(*cases[position]);
+    if (std::holds_alternative<Breakdown>(outcome)) process.reset();
+    if (!take(position, std::move(outcome))) break;
   }
-  if (auto outcome = decode_outcome(message)) {
-    if (std::holds_alternative<Breakdown>(*outcome)) stop();
-    return std::move(*outcome);
-  }
-  stop();
-  return Breakdown{Breakdown::Kind::protocol, "sent a reply that cannot be read"};
+  if (process && process->is_idle()) process_ = std::move(process);
 }
 
 }  // namespace poolcheck

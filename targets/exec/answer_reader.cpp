@@ -85,7 +85,7 @@ void AnswerReader::wait() {
   }
   if (event == ChildProgram::Event::timed_out) {
     throw BrokenDown(Breakdown::Kind::timeout,
-                     fmt::format("gave no answer in {} s{}", timeout_.count(), partial));
+                     fmt::format("gave no answer in {:g} s{}", timeout_.count(), partial));
   }
   if (const auto status = program_.wait_for_exit(Deadline(kLongestExit)))
     throw BrokenDown(Breakdown::Kind::crash, describe_ending(*status) + partial);

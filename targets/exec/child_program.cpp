@@ -16,12 +16,11 @@
 namespace poolcheck {
 namespace {
 
-/// Between looks at what poll cannot wait for.
-constexpr Seconds kExitCheck{0.05};
 constexpr Seconds kGlance{0.002};
 constexpr Seconds kLongestSettling{0.2};
 
-pid_t spawn(std::vector<std::string> command, const Descriptor& input, const Descriptor& output) {
+pid_t spawn(std::vector<std::string> command, const Descriptor& input, const Descriptor& output,
+            ChildProgram::Errors errors) {
   std::vector<char*> words;
   words.reserve(command.size() + 1);
   for (std::string& word : command) words.push_back(word.data());
@@ -31,6 +30,8 @@ pid_t spawn(std::vector<std::string> command, const Descriptor& input, const Des
   ::posix_spawn_file_actions_init(&actions);
   ::posix_spawn_file_actions_adddup2(&actions, input.number(), STDIN_FILENO);
   ::posix_spawn_file_actions_adddup2(&actions, output.number(), STDOUT_FILENO);
+  if (errors == ChildProgram::Errors::dropped)
+    ::posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);
   sigset_t restored;
@@ -50,12 +51,12 @@ pid_t spawn(std::vector<std::string> command, const Descriptor& input, const Des
 
 }  // namespace
 
-ChildProgram::ChildProgram(std::vector<std::string> command) {
+ChildProgram::ChildProgram(std::vector<std::string> command, Errors errors) {
   std::signal(SIGPIPE, SIG_IGN);
   ::setenv("PYTHONUNBUFFERED", "1", /*replace=*/0);
   Pipe input;
   Pipe output;
-  process_ = spawn(std::move(command), input.reading, output.writing);
+  process_ = spawn(std::move(command), input.reading, output.writing, errors);
   input_ = std::move(input.writing);
   output_ = std::move(output.reading);
   input_.never_block();
@@ -95,7 +96,7 @@ ChildProgram::Event ChildProgram::read_more(const Deadline& deadline) {
     std::array<pollfd, 2> pipes{{{output_.number(), POLLIN, 0},
                                  {is_input_broken_ ? -1 : input_.number(),
                                   static_cast<short>(has_queued ? POLLOUT : 0), 0}}};
-    const int ready = ::poll(pipes.data(), pipes.size(), deadline.milliseconds(kExitCheck));
+    const int ready = ::poll(pipes.data(), pipes.size(), deadline.milliseconds(kLookInterval));
     if ((pipes[1].revents & POLLERR) != 0) is_input_broken_ = true;
     if ((pipes[1].revents & POLLOUT) != 0) write_queued();
     if (pipes[0].revents != 0 && read_available()) return Event::output;

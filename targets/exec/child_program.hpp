@@ -24,8 +24,10 @@ class ChildProgram {
     timed_out,
   };
 
+  enum class Errors { shown, dropped };
+
   /// Looks for the first word of `command` on PATH. Throws std::system_error.
-  explicit ChildProgram(std::vector<std::string> command);
+  explicit ChildProgram(std::vector<std::string> command, Errors errors = Errors::shown);
   ChildProgram(const ChildProgram&) = delete;
   ChildProgram& operator=(const ChildProgram&) = delete;
   /// Kills it, with its descendants.

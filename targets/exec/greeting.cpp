@@ -70,7 +70,8 @@ std::optional<Greeting> greeting_if_any(ChildProgram& program, Seconds timeout) 
 
 std::optional<Manner> try_without_input(const std::vector<std::string>& command, Seconds timeout) {
   const Deadline deadline(timeout);
-  ChildProgram program(command);
+  // Many a sound program dies noisily at the end of its input.
+  ChildProgram program(command, ChildProgram::Errors::dropped);
   program.close_input();
   if (auto greeting = greeting_if_any(program, timeout)) return Manner{std::move(greeting)};
   if (program.wait_for_exit(deadline) == 0) return Manner{std::nullopt, deadline.elapsed()};
