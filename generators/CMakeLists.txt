@@ -4,9 +4,12 @@ poolcheck_library(
   generators
   aim.cpp
   axes.cpp
+  basic_edits.cpp
+  bold_edits.cpp
   capabilities.cpp
   capabilities_json.cpp
   cases.cpp
+  coverage.cpp
   draw.cpp
   families/families.cpp
   families/mindspore.cpp
@@ -20,6 +23,7 @@ poolcheck_library(
   left_out.cpp
   modes.cpp
   outline.cpp
+  possibilities.cpp
   schedule.cpp
   selection.cpp
   shrink.cpp
@@ -34,4 +38,8 @@ target_link_libraries(poolcheck_generators PUBLIC poolcheck::reference rapidchec
 
 add_subdirectory(sweep)
 
-poolcheck_tests(generators SOURCES tests/generators_test.cpp LIBRARIES poolcheck::formats)
+poolcheck_tests(
+  generators
+  SOURCES tests/capabilities_test.cpp tests/coverage_test.cpp tests/generators_test.cpp
+          tests/reach_test.cpp tests/shrink_test.cpp
+  LIBRARIES poolcheck::formats)

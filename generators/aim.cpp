@@ -8,10 +8,11 @@ namespace poolcheck {
 
 Emphasis emphasis_of(std::int64_t ticket) {
   using enum Emphasis;
-  constexpr std::array<std::pair<int, Emphasis>, 13> kShares{{{26, long_axis},
-                                                              {30, channels},
+  constexpr std::array<std::pair<int, Emphasis>, 14> kShares{{{26, long_axis},
+                                                              {27, channels},
+                                                              {3, deep_channels},
                                                               {28, common_layer},
-                                                              {16, large_window},
+                                                              {18, large_window},
                                                               {4, many_planes},
                                                               {4, broad_plane},
                                                               {3, long_kernel},
@@ -54,9 +55,11 @@ std::int64_t within(Draw& draw, const Sizes& sizes, std::int64_t wish, std::int6
 std::int64_t draw_vector_length(Draw& draw) {
   const std::int64_t lanes = std::max<std::int64_t>(draw.aim().lanes, 16);
   const std::int64_t kind = draw.between(0, 99);
-  if (kind < (lanes > 32 ? 25 : 42)) return draw.between(4, 36);
-  if (kind < 70) return draw.between(lanes / 2, (4 * lanes) + (lanes / 2));
-  if (kind < 73) return draw.between(65, 320);
+  if (kind < (lanes > 32 ? 20 : 36)) return draw.between(4, 36);
+  if (kind < 62) return draw.between(lanes / 2, (4 * lanes) + (lanes / 2));
+  if (kind < 65) return draw.between(65, 320);
+  // Blocked layouts are chosen only for whole blocks.
+  if (kind < 78) return 8 * draw.between(1, 6);
   const auto block = draw.weighted<std::int64_t>(
       {{24, 8}, {28, 16}, {6, 24}, {22, 32}, {6, 48}, {18, 64}, {3, 96}, {8, 128}, {8, 256}});
   const auto blocks = draw.weighted<std::int64_t>({{28, 1}, {3, 2}, {1, 4}});

@@ -11,14 +11,15 @@ namespace poolcheck {
 /// their own also meet many channels, as a channels-last kernel runs its vector body only then.
 enum class Emphasis {
   none,
-  empty,         // no batch, channel or output, where the opset allows it
-  long_axis,     // vector bodies and tails along an axis
-  channels,      // the same across channels
-  common_layer,  // the kernels and strides that have fast paths
-  large_window,  // blocked or multi-pass kernels, 8-bit counters and 16-bit sums
-  many_planes,   // work that is split over batches
-  broad_plane,   // tiles of rows and columns, and 8-bit offsets
-  long_kernel,   // attributes kept in 8 bits, or in a table of fixed length
+  empty,          // no batch, channel or output, where the opset allows it
+  long_axis,      // vector bodies and tails along an axis
+  channels,       // the same across channels
+  deep_channels,  // and past what 8 bits count
+  common_layer,   // the kernels and strides that have fast paths
+  large_window,   // blocked or multi-pass kernels, 8-bit counters and 16-bit sums
+  many_planes,    // work that is split over batches
+  broad_plane,    // tiles of rows and columns, and 8-bit offsets
+  long_kernel,    // attributes kept in 8 bits, or in a table of fixed length
   long_stride,
   long_dilation,
   long_pad,
@@ -28,6 +29,13 @@ enum class Emphasis {
   huge_axis,
   huge_product  // of an adaptive axis's input and output
 };
+
+inline bool is_vast(Emphasis emphasis) {
+  return emphasis == Emphasis::vast_plane || emphasis == Emphasis::vast_tensor;
+}
+inline bool is_huge(Emphasis emphasis) {
+  return emphasis == Emphasis::huge_axis || emphasis == Emphasis::huge_product;
+}
 
 /// Shares the tickets from 0 to kEmphasisTickets, exclusive, among the ordinary emphases.
 inline constexpr std::int64_t kEmphasisTickets = 256;

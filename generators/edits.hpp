@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <vector>
 
@@ -9,8 +10,14 @@
 // shrinker discards those whose result is invalid, or no simpler.
 namespace poolcheck {
 
+/// Past this many elements, even making a candidate takes long.
+inline constexpr std::int64_t kHugeInput = 1 << 20;
+
 /// Applies to the case that it was made for.
 using Edit = std::function<void(Case&)>;
+
+/// A few for each size, which take a large case most of the way. Empty for an invalid case.
+std::vector<Edit> bold_edits(const Case& question);
 
 /// To the shape, the attributes, the element type and the outputs.
 std::vector<Edit> structure_edits(const Case& question);

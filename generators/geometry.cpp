@@ -47,9 +47,9 @@ Cost least_cost(const Support& support, std::int64_t axes) {
 }
 
 bool is_affordable(const Geometry& geometry, const Support& support, Emphasis emphasis) {
-  if (emphasis == Emphasis::huge_axis || emphasis == Emphasis::huge_product) return true;
-  const bool is_vast = emphasis == Emphasis::vast_plane || emphasis == Emphasis::vast_tensor;
-  const Cost cap = is_vast ? Cost{100'000, 36'000, kMostGeneratedWork} : Cost{16'384, 3000, 24'000};
+  if (is_huge(emphasis)) return true;
+  const Cost cap =
+      is_vast(emphasis) ? Cost{100'000, 36'000, kMostGeneratedWork} : Cost{16'384, 3000, 24'000};
   const Cost cost = cost_of(geometry);
   const auto is_within = [&](const Cost& most) {
     return cost.elements <= most.elements && cost.outputs <= most.outputs && cost.work <= most.work;
@@ -234,11 +234,13 @@ std::vector<std::int64_t> Geometry::each(std::int64_t Axis::* field) const {
 }
 
 Geometry draw_windows(Draw& draw, const WindowLimits& limits) {
-  return draw_geometry(
-      draw, limits.axes, Pooling::sliding,
-      [&](Draw& part, const Outline& outline, std::int64_t i, const auto& earlier) {
-        return draw_sliding_axis(part, limits, outline, i, earlier);
-      });
+  Geometry geometry =
+      draw_geometry(draw, limits.axes, Pooling::sliding,
+                    [&](Draw& part, const Outline& outline, std::int64_t i, const auto& earlier) {
+                      return draw_sliding_axis(part, limits, outline, i, earlier);
+                    });
+  if (limits.empty_batch && draw.aim().emphasis == Emphasis::empty) geometry.batch = 0;
+  return geometry;
 }
 
 Geometry draw_global(Draw& draw, std::int64_t axes) {

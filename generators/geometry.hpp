@@ -32,6 +32,7 @@ struct WindowLimits {
   /// A window may be up to a stride, less one, longer than the padded input.
   bool oversized_window = false;
   bool input_covers_kernel = false;
+  bool empty_batch = true;
 };
 
 struct Geometry {

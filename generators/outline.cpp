@@ -63,7 +63,10 @@ void outline_large_window(Draw& draw, Outline& outline) {
   if (kind == 19) taps = draw.between(500, draw.percent(70) ? 1100 : 4200);
   set_volume(draw, outline, taps);
   outline.windows = outline.axes == 1 ? 4 : 2;
-  if (draw.percent(is_long ? 15 : 40)) add_channels(draw, outline);
+  if (!draw.percent(is_long ? 20 : 55)) return;
+  add_channels(draw, outline);
+  outline.batch = outline.windows = 1;
+  outline.row = draw.between(1, 2);
 }
 
 void outline_vast_tensor(Draw& draw, Outline& outline, Pooling pooling) {
@@ -91,6 +94,11 @@ Outline draw_outline(Draw& draw, std::int64_t axes, Pooling pooling, Emphasis em
     case empty: outline.is_square = draw.percent(20); break;
     case long_axis: add_row(draw, outline); break;
     case channels: add_channels(draw, outline); break;
+    case deep_channels:
+      outline.batch = 1;
+      outline.channels = draw.between(257, draw.percent(85) ? 330 : 1100);
+      outline.windows = std::min<std::int64_t>(outline.windows, 2);
+      break;
     case common_layer: outline_common_layer(draw, outline); break;
     case large_window: outline_large_window(draw, outline); break;
     case many_planes:

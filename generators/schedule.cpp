@@ -25,6 +25,9 @@ namespace {
 /// Every so many cases, one is invalid. A prime, so that this visits every place in a round.
 constexpr std::int64_t kInvalidPeriod = 29;
 
+/// A vast case costs as much as a hundred others, so after these only a third as many come.
+constexpr std::int64_t kRichCases = 20'000;
+
 /// More attributes make more situations, and 8-bit types more remainders. The newest version of an
 /// operator can say all that the older ones can.
 std::int64_t turns_of(const Subject& subject) {
@@ -64,10 +67,12 @@ void add_subject(std::vector<Subject>& subjects, const Subject& subject) {
 }
 
 /// Steps of the golden ratio, which give every emphasis its share of any stretch of turns.
-Emphasis emphasis_at(std::uint64_t start, std::int64_t turn) {
+Emphasis emphasis_at(std::uint64_t start, std::int64_t turn, bool is_thrifty) {
   const std::uint64_t point = start + (static_cast<std::uint64_t>(turn) * 0x9e3779b97f4a7c15U);
   static_assert(kEmphasisTickets == 256);
-  return emphasis_of(static_cast<std::int64_t>(point >> 56U));
+  const Emphasis emphasis = emphasis_of(static_cast<std::int64_t>(point >> 56U));
+  const bool is_spared = is_thrifty && is_vast(emphasis) && (point << 8U) > UINT64_MAX / 3;
+  return is_spared ? Emphasis::none : emphasis;
 }
 
 }  // namespace
@@ -133,7 +138,8 @@ Case Schedule::at(std::int64_t index, std::uint64_t attempt) const {
   if (part.takes_invalid_cases && (index + 1) % kInvalidPeriod == 0)
     return part.source.invalid(draw);
   const std::uint64_t start = RandomBits((seed_ << 16U) + slot.lane).next();
-  return part.source.valid(draw, emphasis_at(start, turn / std::ssize(lane.parts)));
+  return part.source.valid(draw,
+                           emphasis_at(start, turn / std::ssize(lane.parts), index >= kRichCases));
 }
 
 const std::vector<Subject>& Schedule::subjects() const { return round_->subjects; }

@@ -6,11 +6,14 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <string_view>
 #include <tuple>
+#include <unordered_set>
 #include <utility>
 
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/generators/edits.hpp"
+#include "poolcheck/generators/geometry.hpp"
 #include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/reference/windows.hpp"
 
@@ -19,6 +22,7 @@ namespace {
 
 /// Small whole numbers are the plainest, then powers of two, then any other.
 double weight(Number value) {
+  if (value == 0) return std::signbit(value) ? 0.5 : 0;
   if (!std::isfinite(value)) return 2000;
   const auto magnitude = static_cast<double>(std::abs(value));
   const double sign = std::signbit(value) ? 0.5 : 0;
@@ -62,6 +66,17 @@ bool keeps_standing(const Lowering& before, const Lowering& after) {
   return (!after.refusal || after.refusal == before.refusal) && !beyond_limits(after.plan());
 }
 
+/// A smaller stride on a long axis makes a case plainer, but far slower to answer.
+bool stays_quick(const Lowering& before, const Lowering& after) {
+  if (after.violation) return true;
+  constexpr std::int64_t kFewOutputs = 4096;
+  const auto outputs = [](const Lowering& lowering) {
+    return element_count(output_shape(lowering.plan())).value();
+  };
+  return work_of(after.plan()) <= std::max(work_of(before.plan()), kMostGeneratedWork) &&
+         outputs(after) <= std::max(outputs(before), kFewOutputs);
+}
+
 /// The results of `edits` from number `first` on, each with its number. Built only when asked for.
 rc::Seq<std::pair<std::size_t, Case>> candidates(const Case& question, std::vector<Edit> edits,
                                                  std::size_t first) {
@@ -77,19 +92,103 @@ rc::Seq<std::pair<std::size_t, Case>> candidates(const Case& question, std::vect
     Case changed = origin->question;
     origin->edits[number](changed);
     using Candidate = rc::Maybe<std::pair<std::size_t, Case>>;
+    if (!is_simpler(changed, origin->question)) return Candidate();
+    const Lowering lowering = lower(changed);
     const bool is_usable =
-        is_simpler(changed, origin->question) && keeps_standing(origin->lowering, lower(changed));
+        keeps_standing(origin->lowering, lowering) && stays_quick(origin->lowering, lowering);
     return is_usable ? Candidate({number, std::move(changed)}) : Candidate();
   });
 }
+
+std::uint64_t fingerprint_of(const Case& question) {
+  const std::span<const std::byte> bytes = question.input.bytes();
+  std::uint64_t print =
+      std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  const auto mix = [&]<class T>(const T& part) {
+    print = RandomBits(print ^ std::hash<T>()(part)).next();
+  };
+  for (const std::int64_t size : question.input.shape()) mix(size);
+  for (const auto& [name, attribute] : question.attributes) {
+    mix(name);
+    for (const Scalar& item : attribute.items) mix(item);
+  }
+  mix(question.indices);
+  mix(question.input.type());
+  return print;
+}
+
+class Shrinker {
+ public:
+  Shrinker(Case question, std::int64_t budget, const std::function<bool(const Case&)>& still_fails)
+      : question_(std::move(question)),
+        still_fails_(still_fails),
+        probes_(budget),
+        elements_(std::max(kLeastElementBudget, 12 * question_.input.size())) {}
+
+  Case run() {
+    // With millions of elements, what matters is that they can be stored.
+    if (is_huge())
+      run_pass([](const Case& question) { return std::vector{value_edits(question).front()}; });
+    // Values last: once most are zero, few changes of geometry keep a failure. But some of the
+    // budget is kept for them.
+    const std::int64_t kept_probes = probes_ / 5;
+    const std::int64_t kept_elements = is_huge() ? 0 : elements_ / 5;
+    probes_ -= kept_probes;
+    elements_ -= kept_elements;
+    shrink_structure();
+    probes_ += kept_probes;
+    elements_ += kept_elements;
+    while (!is_huge() && run_pass(value_edits)) shrink_structure();
+    shrink_structure();
+    return std::move(question_);
+  }
+
+ private:
+  /// The elements of all probes together, which bounds the time spent on a case that stays large.
+  static constexpr std::int64_t kLeastElementBudget = std::int64_t{1} << 25;
+
+  bool is_huge() const { return question_.input.size() > kHugeInput; }
+  bool can_probe() const { return probes_ > 0 && elements_ > 0; }
+
+  void shrink_structure() {
+    while (run_pass(bold_edits) || (!is_huge() && run_pass(structure_edits))) {
+    }
+  }
+
+  /// After a success a pass goes on from the same place, as the edits before it have just failed.
+  bool run_pass(std::vector<Edit> (*edits_of)(const Case&)) {
+    if (!can_probe()) return false;
+    bool has_shrunk = false;
+    auto remaining = candidates(question_, edits_of(question_), 0);
+    while (can_probe()) {
+      auto candidate = remaining.next();
+      if (!candidate) break;
+      if (!tried_.insert(fingerprint_of(candidate->second)).second) continue;
+      --probes_;
+      elements_ -= candidate->second.input.size();
+      if (!still_fails_(candidate->second)) continue;
+      question_ = std::move(candidate->second);
+      remaining = candidates(question_, edits_of(question_), candidate->first);
+      has_shrunk = true;
+    }
+    return has_shrunk;
+  }
+
+  Case question_;
+  const std::function<bool(const Case&)>& still_fails_;
+  std::int64_t probes_;
+  std::int64_t elements_;
+  /// Many edits give the same case.
+  std::unordered_set<std::uint64_t> tried_;
+};
 
 }  // namespace
 
 bool is_simpler(const Case& left, const Case& right) {
   const auto left_key = structure_key(left);
   const auto right_key = structure_key(right);
-  return left_key == right_key ? values_key(left.input) < values_key(right.input)
-                               : left_key < right_key;
+  if (left_key != right_key) return left_key < right_key;
+  return left.input != right.input && values_key(left.input) < values_key(right.input);
 }
 
 std::vector<double> complexity_of(const Case& question) {
@@ -101,7 +200,8 @@ std::vector<double> complexity_of(const Case& question) {
 }
 
 rc::Seq<Case> simpler_cases(const Case& question) {
-  std::vector<Edit> edits = structure_edits(question);
+  std::vector<Edit> edits = bold_edits(question);
+  std::ranges::move(structure_edits(question), std::back_inserter(edits));
   std::ranges::move(value_edits(question), std::back_inserter(edits));
   return rc::seq::map(
       candidates(question, std::move(edits), 0),
@@ -110,24 +210,7 @@ rc::Seq<Case> simpler_cases(const Case& question) {
 
 Case minimise(Case question, std::int64_t budget,
               const std::function<bool(const Case&)>& still_fails) {
-  // After a success a pass goes on from the same place, as the edits before it have just failed.
-  const auto run_pass = [&](std::vector<Edit> (*edits_of)(const Case&)) {
-    bool has_shrunk = false;
-    auto remaining = candidates(question, edits_of(question), 0);
-    for (; budget > 0; --budget) {
-      auto candidate = remaining.next();
-      if (!candidate) break;
-      if (!still_fails(candidate->second)) continue;
-      question = std::move(candidate->second);
-      remaining = candidates(question, edits_of(question), candidate->first);
-      has_shrunk = true;
-    }
-    return has_shrunk;
-  };
-  // Values last: once most are zero, few changes of geometry keep a failure.
-  while (run_pass(structure_edits) || run_pass(value_edits)) {
-  }
-  return question;
+  return Shrinker(std::move(question), budget, still_fails).run();
 }
 
 std::vector<Case> unpadded_cases(const Case& question) {

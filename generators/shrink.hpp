@@ -20,7 +20,8 @@ std::vector<double> complexity_of(const Case& question);
 /// Cases simpler than `question`, of the same opset and operator, and valid exactly if it is.
 rc::Seq<Case> simpler_cases(const Case& question);
 
-/// The simplest case found that `still_fails` accepts, in at most `budget` calls to it.
+/// The simplest case found that `still_fails` accepts, in at most `budget` calls to it. A case
+/// that stays large gets fewer: 500 at 2^16 elements, and a dozen at 2^24.
 Case minimise(Case question, std::int64_t budget,
               const std::function<bool(const Case&)>& still_fails);
 

@@ -10,8 +10,9 @@ namespace {
 bool has_tail(std::int64_t length) { return length > 8 && length % 8 != 0; }
 bool is_blocked(std::int64_t length) { return length > 0 && length % 8 == 0; }
 bool counts_padding(const Plan& plan) {
-  return plan.divisor.count == Divisor::Count::padded_taps ||
-         plan.divisor.count == Divisor::Count::all_taps;
+  const Divisor::Count count = plan.divisor.count;
+  return !plan.axes.front().adaptive &&
+         (count == Divisor::Count::padded_taps || count == Divisor::Count::all_taps);
 }
 
 }  // namespace

@@ -113,9 +113,8 @@ bool Source::draws_same_cases_as(const Source& other) const {
 ElementType Source::draw_type(Draw& draw, Emphasis emphasis) const {
   const std::vector<ElementType>& types = subject_.types;
   const auto has = [&](ElementType type) { return std::ranges::count(types, type) > 0; };
-  const bool is_huge = emphasis == Emphasis::huge_axis || emphasis == Emphasis::huge_product;
   // f32 has the most code paths in every runtime, and 8-bit types the most vector remainders.
-  const std::int64_t ticket = is_huge ? 0 : draw.between(0, 99);
+  const std::int64_t ticket = is_huge(emphasis) ? 0 : draw.between(0, 99);
   const ElementType any = types[draw.between(0, std::ssize(types) - 1)];
   if (ticket < 25) return has(ElementType::f32) ? ElementType::f32 : any;
   const ElementType narrow = ticket % 2 == 0 ? ElementType::i8 : ElementType::u8;

@@ -2,7 +2,7 @@
 #include <set>
 #include <utility>
 
-#include "poolcheck/formats/reshape.hpp"
+#include "poolcheck/generators/basic_edits.hpp"
 #include "poolcheck/generators/edits.hpp"
 #include "poolcheck/generators/families/families.hpp"
 #include "poolcheck/reference/geometry.hpp"
@@ -13,22 +13,6 @@ namespace {
 
 /// The most elements that an edit may give an input that it enlarges.
 constexpr std::int64_t kLargestGrowth = 1 << 16;
-
-/// Keeps `length` positions of one dimension, from `first` on.
-Edit crop(std::int64_t dimension, std::int64_t first, std::int64_t length) {
-  return [=](Case& question) {
-    const Tensor& whole = question.input;
-    Shape shape = whole.shape();
-    const std::int64_t size = std::exchange(shape[dimension], length);
-    const std::int64_t inner = element_count(std::span(shape).subspan(dimension + 1)).value();
-    Tensor part(whole.type(), shape);
-    for (std::int64_t index = 0; index < part.size(); ++index) {
-      const std::int64_t outer = index / (length * inner);
-      part.set(index, whole.at((((outer * size) + first) * inner) + (index % (length * inner))));
-    }
-    question.input = std::move(part);
-  };
-}
 
 /// Distinct values, for when a change of geometry moves the telling ones out of their window.
 Edit refill(Number sign) {
@@ -45,78 +29,12 @@ Edit resize(const Shape& shape) {
   return [=](Case& question) { question.input = Tensor(question.input.type(), shape); };
 }
 
-Edit both(Edit first, Edit second) {
-  return [first = std::move(first), second = std::move(second)](Case& question) {
-    first(question);
-    second(question);
-  };
-}
-
 void add_with_refills(std::vector<Edit>& edits, const Edit& edit) {
   edits.insert(edits.end(), {edit, both(edit, refill(1)), both(edit, refill(-1))});
 }
 
-/// Removes a dimension of size 1, and if it is spatial its entries in the lists.
-Edit remove_dimension(std::int64_t dimension) {
-  return [=](Case& question) {
-    const std::int64_t axes = question.input.rank() - 2;
-    const std::int64_t axis = dimension - 2;
-    Shape shape = question.input.shape();
-    shape.erase(shape.begin() + dimension);
-    question.input = with_shape(question.input, std::move(shape));
-    if (axis < 0) return;
-    for (auto& [name, attribute] : question.attributes) {
-      std::vector<Scalar>& items = attribute.items;
-      if (std::ssize(items) == 2 * axes) items.erase(items.begin() + axes + axis);
-      if (attribute.is_list && std::ssize(items) >= axes) items.erase(items.begin() + axis);
-    }
-  };
-}
-
-/// An integer among the attributes.
-struct Entry {
-  std::string attribute;
-  std::size_t position;
-  std::int64_t value;
-};
-
-std::vector<Entry> entries_of(const Attributes& attributes) {
-  std::vector<Entry> entries;
-  for (const auto& [name, attribute] : attributes) {
-    for (std::size_t position = 0; position < attribute.items.size(); ++position) {
-      const auto* value = std::get_if<std::int64_t>(&attribute.items[position]);
-      if (value != nullptr && *value != 0) entries.push_back({name, position, *value});
-    }
-  }
-  return entries;
-}
-
-Edit set_entry(const Entry& entry, std::int64_t value) {
-  return [=](Case& question) {
-    question.attributes.at(entry.attribute).items[entry.position] = value;
-  };
-}
-
 Edit step_down(const Entry& entry) {
   return set_entry(entry, entry.value - (entry.value > 0 ? 1 : -1));
-}
-
-/// Makes the windows of one axis trivial, counting axes from the last so that it fits any list.
-Edit reset_axis(std::size_t from_last, std::size_t axes) {
-  return [=](Case& question) {
-    for (auto& [name, attribute] : question.attributes) {
-      const bool is_pad = name.starts_with("pad") && name != "pad_mode";
-      std::vector<Scalar>& items = attribute.items;
-      if (!attribute.is_list || items.size() < axes) continue;
-      if (name == "pad" && items.size() == 2 * axes) {
-        std::fill_n(items.end() - static_cast<std::ptrdiff_t>(2 * (from_last + 1)), 2,
-                    std::int64_t{0});
-        continue;
-      }
-      items[items.size() - 1 - from_last] = std::int64_t{is_pad ? 0 : 1};
-      if (is_pad && items.size() == 2 * axes) items[axes - 1 - from_last] = std::int64_t{0};
-    }
-  };
 }
 
 Edit set_pads(const Plan& plan) {

@@ -64,7 +64,7 @@ class Filler {
                                  {9, ties},
                                  {14, dense},
                                  {5 * long_sums, neighbours},
-                                 {4 * long_sums, large},
+                                 {type_ == ElementType::f16 ? 12 : 4 * long_sums, large},
                                  {4, scaled},
                                  {4 * floats_only, cancelling},
                                  {5, extremes},

@@ -34,7 +34,13 @@ bool Draft::wants(std::string_view attribute, int percent) {
   return version_.has(attribute) && draw_.percent(percent);
 }
 
-bool Draft::wants_empty_tensor() const { return draw_.aim().emphasis == Emphasis::empty; }
+bool Draft::wants_pads(int percent) {
+  return draw_.percent(percent) || emphasises(Emphasis::long_pad);
+}
+
+bool Draft::wants_dilation(std::string_view attribute) {
+  return wants(attribute, emphasises(Emphasis::long_dilation) ? 100 : 35);
+}
 
 std::int64_t Draft::supported_axes(std::int64_t wish) {
   return std::min(within(draw_, draw_.aim().support->spatial_rank, wish), kMostAxes);

@@ -6,6 +6,7 @@
 
 #include "poolcheck/core/case.hpp"
 #include "poolcheck/core/plan.hpp"
+#include "poolcheck/generators/aim.hpp"
 #include "poolcheck/generators/draw.hpp"
 #include "poolcheck/reference/family.hpp"
 
@@ -31,7 +32,11 @@ class Draft {
 
   /// False where the version lacks the attribute.
   bool wants(std::string_view attribute, int percent);
-  bool wants_empty_tensor() const;
+  bool emphasises(Emphasis emphasis) const { return draw_.aim().emphasis == emphasis; }
+  /// Whether a mode with explicit pads gets any.
+  bool wants_pads(int percent);
+  /// False where the version lacks the attribute.
+  bool wants_dilation(std::string_view attribute);
   /// A number of spatial axes that the target supports, `wish` if it does.
   std::int64_t supported_axes(std::int64_t wish);
 

@@ -36,9 +36,9 @@ Geometry draw_onnx_windows(Draft& draft, std::int64_t axes) {
       {{13, "NOTSET"}, {2, "VALID"}, {3, "SAME_UPPER"}, {3, "SAME_LOWER"}});
   const bool is_explicit = auto_pad == "NOTSET";
   const bool ceil_mode = draft.wants("ceil_mode", 50);
-  WindowLimits limits{.axes = axes, .dilation = draft.wants("dilations", 35)};
+  WindowLimits limits{.axes = axes, .dilation = draft.wants_dilation("dilations")};
   if (auto_pad.starts_with("SAME")) limits.pads = Pads::same;
-  if (is_explicit && draw.percent(70)) limits.pads = Pads::any;
+  if (is_explicit && draft.wants_pads(70)) limits.pads = Pads::any;
   // Without ceil_mode an oversized window gives an empty output.
   limits.oversized_window = (ceil_mode && is_explicit) || draw.percent(5);
   Geometry geometry = draw_windows(draw, limits);
@@ -54,6 +54,18 @@ Geometry draw_onnx_windows(Draft& draft, std::int64_t axes) {
   return geometry;
 }
 
+/// No batch, no channel, or an input just too short for one window.
+void make_empty(Draw& draw, Geometry& geometry, bool has_kernel) {
+  Axis& last = geometry.axes.back();
+  const std::int64_t too_short = extent(last) - last.pad_begin - last.pad_end - 1;
+  geometry.batch = 1;
+  if (has_kernel && too_short > 0 && draw.percent(70)) {
+    last.input = too_short;
+  } else {
+    (draw.percent(75) ? geometry.batch : geometry.channels) = 0;
+  }
+}
+
 Shape draw_onnx(Draft& draft) {
   Draw& draw = draft.draw();
   const auto axes = draft.supported_axes(
@@ -61,7 +73,8 @@ Shape draw_onnx(Draft& draft) {
   Geometry geometry =
       draft.op().starts_with("Global") ? draw_global(draw, axes) : draw_onnx_windows(draft, axes);
   if (draft.version().has("p")) draw_p(draft);
-  if (draft.wants_empty_tensor()) (draw.percent(75) ? geometry.batch : geometry.channels) = 0;
+  if (draft.emphasises(Emphasis::empty))
+    make_empty(draw, geometry, draft.version().has("kernel_shape"));
   return geometry.shape();
 }
 

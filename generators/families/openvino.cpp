@@ -13,9 +13,10 @@ Geometry draw_openvino_windows(Draft& draft, std::int64_t axes) {
   const auto rounding =
       draw.weighted<std::string>({{3, "floor"}, {3, "ceil"}, {3 * has_ceil_torch, "ceil_torch"}});
   const bool exclude_pad = draft.wants("exclude-pad", 50);
-  WindowLimits limits{.axes = axes, .dilation = draft.wants("dilations", 35)};
+  WindowLimits limits{
+      .axes = axes, .dilation = draft.wants_dilation("dilations"), .empty_batch = false};
   if (auto_pad.starts_with("same")) limits.pads = Pads::same;
-  if (auto_pad == "explicit" && draw.percent(70))
+  if (auto_pad == "explicit" && draft.wants_pads(70))
     limits.pads = exclude_pad ? Pads::below_extent : Pads::any;
   Geometry geometry = draw_windows(draw, limits);
   // Automatic padding must override whatever pads are given.
@@ -46,7 +47,8 @@ Shape draw_openvino(Draft& draft) {
   draft.set_optional("index_element_type", std::string(is_narrow ? "i32" : "i64"),
                      std::string("i64"));
   if (!draft.version().has("output_shape")) return draw_openvino_windows(draft, axes).shape();
-  const Geometry geometry = draw_adaptive(draft.draw(), axes);
+  Geometry geometry = draw_adaptive(draft.draw(), axes);
+  if (draft.emphasises(Emphasis::empty)) geometry.axes.back().output = 0;
   draft.set("output_shape", Attribute::list(geometry.each(&Axis::output)));
   return geometry.shape();
 }

@@ -28,8 +28,10 @@ Geometry draw_torch_windows(Draft& draft, std::int64_t axes) {
   Draw& draw = draft.draw();
   const bool ceil_mode = draw.percent(50);
   const WindowLimits limits{.axes = axes,
-                            .pads = draft.wants("padding", 65) ? Pads::half_kernel : Pads::none,
-                            .dilation = draft.wants("dilation", 35),
+                            .pads = draft.version().has("padding") && draft.wants_pads(65)
+                                        ? Pads::half_kernel
+                                        : Pads::none,
+                            .dilation = draft.wants_dilation("dilation"),
                             .stride_is_kernel = draw.percent(20),
                             .oversized_window = ceil_mode,
                             .input_covers_kernel = axes == 3 && !draft.op().starts_with("max")};
@@ -72,8 +74,8 @@ Shape draw_torch(Draft& draft) {
   const std::int64_t axes = draft.op()[draft.op().size() - 2] - '0';
   const bool is_adaptive = draft.version().has("output_size");
   Geometry geometry = is_adaptive ? draw_adaptive(draw, axes) : draw_torch_windows(draft, axes);
-  if (draft.wants_empty_tensor())
-    (is_adaptive && draw.percent(50) ? geometry.axes.back().output : geometry.batch) = 0;
+  if (is_adaptive && draft.emphasises(Emphasis::empty))
+    (draw.percent(50) ? geometry.axes.back().output : geometry.batch) = 0;
   if (is_adaptive) draft.set("output_size", draw_output_size(draft, geometry));
   Shape shape = geometry.shape();
   if (geometry.batch == 1 && draw.percent(30)) shape.erase(shape.begin());

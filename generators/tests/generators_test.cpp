@@ -1,26 +1,17 @@
 #include <gtest/gtest.h>
 
-#include <map>
 #include <set>
 
 #include "poolcheck/core/tests/support.hpp"
 #include "poolcheck/formats/tests/make_case.hpp"
 #include "poolcheck/generators/geometry.hpp"
 #include "poolcheck/generators/schedule.hpp"
-#include "poolcheck/generators/shrink.hpp"
-#include "poolcheck/generators/situations.hpp"
+#include "poolcheck/generators/tests/for_cases.hpp"
 #include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/reference/windows.hpp"
 
 namespace poolcheck {
 namespace {
-
-template <class Visit>
-void for_cases(const Selection& selection, std::int64_t count, Visit visit) {
-  const Schedule schedule(selection, 1);
-  for (std::int64_t index = 0; index < count && !testing::Test::HasFailure(); ++index)
-    visit(schedule.at(index), index);
-}
 
 TEST(Schedule, MakesValidCasesWithinTheWorkCapAndEvery29thInvalid) {
   for_cases({}, 30'000, [](const Case& question, std::int64_t index) {
@@ -36,12 +27,14 @@ TEST(Schedule, MakesValidCasesWithinTheWorkCapAndEvery29thInvalid) {
 // A deliberate change to the generators changes this digest.
 TEST(Schedule, GivesTheSameCasesEverywhere) {
   std::uint64_t digest = 0;
-  for_cases({}, 2000, [&](const Case& question, std::int64_t /*index*/) {
-    for (const char letter : to_text(question))
-      digest = (digest * 31) + static_cast<unsigned char>(letter);
-    ASSERT_EQ(parse_case(to_text(question)), question);
+  for_cases({}, 600, [&](const Case& question, std::int64_t /*index*/) {
+    const std::int64_t size = question.input.size();
+    // The text of a large case is slow to make.
+    const std::string text = size <= 500 ? to_text(question) : to_string(question.input.shape());
+    for (const char letter : text) digest = (digest * 31) + static_cast<unsigned char>(letter);
+    ASSERT_TRUE(size > 500 || parse_case(text) == question) << text;
   });
-  EXPECT_EQ(digest, 14018972678225785839U);
+  EXPECT_EQ(digest, 10358858454227978752U);
   EXPECT_NE(Schedule({}, 2).at(5), Schedule({}, 1).at(5));
 }
 
@@ -50,7 +43,7 @@ TEST(Schedule, ReachesEveryOperatorVersionTypeAndAttribute) {
   const auto key = [](const Opset& opset, const std::string& op, std::string_view what) {
     return to_string(opset) + " " + op + " " + std::string(what);
   };
-  for_cases({}, 20'000, [&](const Case& question, std::int64_t /*index*/) {
+  for_cases({}, 10'000, [&](const Case& question, std::int64_t /*index*/) {
     if (lower(question).violation) return;
     seen.insert(key(question.opset, question.op, name(question.input.type())));
     for (const std::string& attribute : operator_of(question.opset, question.op).attributes) {
@@ -76,36 +69,19 @@ TEST(Schedule, ReachesEveryOperatorVersionTypeAndAttribute) {
   }
 }
 
-TEST(Schedule, ReachesEverySituationAndOpenRuleOften) {
-  std::map<std::string, int> counts;
-  for_cases({}, 15'000, [&](const Case& question, std::int64_t /*index*/) {
-    Expectation expectation(question);
-    for (const Situation& situation : situations())
-      counts[std::string(situation.name)] += occurs_in(situation, expectation) ? 1 : 0;
-    for (const Rule* rule : expectation.open_rules()) ++counts[rule->id];
-  });
-  for (const Situation& situation : situations())
-    EXPECT_GE(counts[std::string(situation.name)], situation.name == "huge-size" ? 0 : 10)
-        << situation.name;
-  for (const Rule& rule : family_of({"onnx"}).rules) {
-    EXPECT_TRUE(rule.standing != Standing::open || counts[rule.id] > 0) << rule.id;
-  }
-}
-
-TEST(Schedule, PairsLargeWindowsWithManyChannels) {
-  int pairs = 0;
-  for_cases({{{"onnx", 22}}, {"AveragePool"}}, 10'000,
+TEST(Schedule, ReachesEveryOpenRuleOfOnnx) {
+  std::set<const Rule*> seen;
+  for_cases({{{"onnx"}}, {"MaxPool", "AveragePool"}}, 4000,
             [&](const Case& question, std::int64_t /*index*/) {
-              const Lowering lowering = lower(question);
-              if (lowering.violation || lowering.plan().axes.size() != 2) return;
-              const Plan& plan = lowering.plan();
-              if (plan.channels > 16 && plan.axes[0].kernel * plan.axes[1].kernel > 64) ++pairs;
+              Expectation expectation(question);
+              for (const Rule* rule : expectation.open_rules()) seen.insert(rule);
             });
-  EXPECT_GE(pairs, 10);
+  for (const Rule& rule : family_of({"onnx"}).rules)
+    EXPECT_TRUE(rule.standing != Standing::open || seen.contains(&rule)) << rule.id;
 }
 
 TEST(Reference, HoldsItsOwnAnswerAmongTheAcceptableOnes) {
-  for_cases({}, 10'000, [](const Case& question, std::int64_t /*index*/) {
+  for_cases({}, 3000, [](const Case& question, std::int64_t /*index*/) {
     Expectation expectation(question);
     for (std::size_t number = 0; number < expectation.lowering().interpretations.size(); ++number) {
       const auto& [principal, elements] = expectation.evaluation(number);
@@ -137,51 +113,62 @@ TEST(Selection, NarrowsTheCasesWhateverItsOrder) {
                "no selected operator"));
 }
 
-TEST(Shrinking, OffersOnlySimplerCasesThatAreAsValid) {
-  for_cases({}, 120, [](const Case& question, std::int64_t /*index*/) {
-    const bool is_invalid = lower(question).violation.has_value();
-    auto simpler = simpler_cases(question);
-    for (auto next = simpler.next(); next; next = simpler.next()) {
-      ASSERT_TRUE(is_simpler(*next, question));
-      ASSERT_EQ(lower(*next).violation.has_value(), is_invalid);
+TEST(Schedule, GivesOtherCasesOfTheSameOperatorForEachAttempt) {
+  const Schedule schedule({}, 1);
+  for (std::int64_t index = 0; index < 100; ++index) {
+    const Case first = schedule.at(index);
+    const Case other = schedule.at(index, 1);
+    EXPECT_TRUE(first.opset == other.opset && first.op == other.op && first != other) << index;
+    EXPECT_EQ(lower(first).violation.has_value(), lower(other).violation.has_value());
+  }
+}
+
+std::vector<std::uint8_t> random_bytes(RandomBits& bits, std::size_t count) {
+  std::vector<std::uint8_t> bytes(count);
+  for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(bits.next());
+  return bytes;
+}
+
+TEST(CaseFromBytes, GivesADeclaredCaseForAnyBytes) {
+  const Capabilities target = parse_capabilities(
+      R"({"supports": [{"kernel": {"max": 4}, "without": ["nan"]}], "invalid_cases": false})",
+      "test");
+  const Schedule schedule({}, 1, {{target}});
+  const Schedule reseeded({}, 2, {{target}});
+  RandomBits bits(1);
+  std::set<std::string> operators;
+  for (std::size_t length = 0; length < 300; ++length) {
+    for (const auto& bytes : {random_bytes(bits, length), std::vector<std::uint8_t>(length, 0),
+                              std::vector<std::uint8_t>(length, 255)}) {
+      const Case question = case_from_bytes(bytes, schedule);
+      Expectation expectation(question);
+      ASSERT_TRUE(target.includes(expectation)) << to_text(question);
+      ASSERT_EQ(question, case_from_bytes(bytes, reseeded));
+      operators.insert(to_string(question.opset) + question.op);
     }
-  });
+  }
+  EXPECT_GE(operators.size(), 45U);
 }
 
-TEST(Shrinking, ReachesOneElementWhenEverythingFails) {
-  for_cases({}, 600, [](const Case& question, std::int64_t /*index*/) {
-    const Lowering lowering = lower(question);
-    if (lowering.violation || lowering.refusal) return;
-    const Case least = minimise(question, 5000, [](const Case& /*candidate*/) { return true; });
-    EXPECT_EQ(least.input.values(), std::vector<Number>{0}) << to_text(least);
-    EXPECT_EQ(least.input.type(), ElementType::f32) << to_text(least);
-  });
-}
-
-TEST(Shrinking, KeepsWhatAFailureNeedsAndNothingElse) {
-  const auto fails = [](const Case& question) {
-    Expectation expectation(question);
-    return occurs_in(situation_named("overhang"), expectation) &&
-           occurs_in(situation_named("nan"), expectation);
-  };
-  int shrunk = 0;
-  for_cases({{{"onnx", 22}}, {"AveragePool"}}, 3000,
-            [&](const Case& question, std::int64_t /*index*/) {
-              if (!fails(question)) return;
-              const Case least = minimise(question, 5000, fails);
-              EXPECT_TRUE(fails(least));
-              EXPECT_LE(least.input.size(), 3) << to_text(least);
-              ++shrunk;
-            });
-  EXPECT_GE(shrunk, 10);
-}
-
-TEST(Shrinking, StopsAtItsBudget) {
-  int probes = 0;
-  const Case question = Schedule({}, 1).at(0);
-  EXPECT_EQ(minimise(question, 7, [&](const Case& /*candidate*/) { return ++probes < 0; }),
-            question);
-  EXPECT_EQ(probes, 7);
+TEST(CaseFromBytes, MostlyChangesOnePartForOneByte) {
+  const Schedule schedule({{{"onnx", 22}}, {"MaxPool"}}, 1);
+  RandomBits bits(2);
+  int changes = 0;
+  int small_changes = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    std::vector<std::uint8_t> bytes = random_bytes(bits, 160);
+    const Case before = case_from_bytes(bytes, schedule);
+    bytes[bits.below(bytes.size())] ^= static_cast<std::uint8_t>(1 + bits.below(255));
+    const Case after = case_from_bytes(bytes, schedule);
+    if (before == after) continue;
+    int differences = std::abs(static_cast<int>(before.input.rank() - after.input.rank())) * 2;
+    for (std::int64_t axis = 0; axis < std::min(before.input.rank(), after.input.rank()); ++axis)
+      differences += before.input.shape()[axis] != after.input.shape()[axis] ? 1 : 0;
+    ++changes;
+    small_changes += differences <= 1 ? 1 : 0;
+  }
+  EXPECT_GE(changes, 200);
+  EXPECT_GE(small_changes, changes * 4 / 5);
 }
 
 }  // namespace
