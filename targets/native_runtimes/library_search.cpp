@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <link.h>
 
 #include <array>
 #include <cstdio>
@@ -67,7 +68,10 @@ std::optional<fs::path> library_on_loader_path(const LibraryName& name) {
   }
   for (const char* ending : {".so", ".so.1"}) {
     const std::string file = std::string(name.stem) + ending;
-    if (::dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr) return file;
+    void* handle = ::dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    const link_map* loaded = nullptr;
+    if (handle != nullptr && ::dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) == 0)
+      return loaded->l_name;
   }
   return std::nullopt;
 }

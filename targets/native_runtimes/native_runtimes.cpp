@@ -10,7 +10,7 @@ std::vector<KnownTarget> native_runtimes() {
            .load = native::load_onnxruntime,
            .argument = "PATH",
            .how_to_get = "pip install onnxruntime, or see docs/runtimes.md",
-           .gate_cases = 20'000},
+           .gate_cases = 30'000},
           {.name = "openvino",
            .description = "OpenVINO's CPU plugin, through IR and through its ONNX importer",
            .load = native::load_openvino,

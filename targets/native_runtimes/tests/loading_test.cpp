@@ -71,6 +71,11 @@ TEST(LibrarySearch, TriesTheUsualPlacesInOrder) {
   EXPECT_EQ(find_library(kMadeUp, ""), chosen);
 }
 
+TEST(LibrarySearch, AsksTheLoaderToo) {
+  const auto found = find_library({"madeup", "libgcc_s", kMadeUp.variable}, "");
+  EXPECT_TRUE(found.is_absolute() && std::filesystem::exists(found)) << found;
+}
+
 TEST(LibrarySearch, DoesNotPassOverAWrongVariable) {
   const ScopedVariable variable(kMadeUp.variable, "/nowhere");
   EXPECT_EQ(input_error_of([] { find_library(kMadeUp, ""); }),
