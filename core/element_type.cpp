@@ -63,8 +63,9 @@ struct Float16 {
     const int unbiased = static_cast<int>(std::bit_cast<std::uint64_t>(magnitude) >> 52U) - 1023;
     const int exponent = std::max(unbiased + kBias, 1);
     // A significand that rounds up to the next power of two carries into the exponent by itself.
-    const auto significand =
-        static_cast<int>(std::lrint(magnitude * power_of_two(kBias + FractionBits - exponent)));
+    // Adding 2^52 rounds it to a whole number, ties to even, without a call to lrint.
+    const auto significand = static_cast<int>(
+        (magnitude * power_of_two(kBias + FractionBits - exponent)) + 0x1p52 - 0x1p52);
     return static_cast<std::uint16_t>(sign + ((exponent - 1) * kImplicitOne) + significand);
   }
 };
@@ -82,6 +83,13 @@ T load(const std::byte* from) {
 template <class T>
 void store(T value, std::byte* to) {
   std::memcpy(to, &value, sizeof value);
+}
+
+/// By way of double where that is exact, since the x87 unit changes its rounding mode to truncate.
+template <class Integer>
+Integer to_integer(Number value) {
+  const auto near = static_cast<double>(value);
+  return std::abs(near) < 0x1p53 ? static_cast<Integer>(near) : static_cast<Integer>(value);
 }
 
 }  // namespace
@@ -115,14 +123,16 @@ void store_element(ElementType type, Number value, std::byte* to) {
     case ElementType::f32: return store(static_cast<float>(value), to);
     case ElementType::f16: return store(Half::encode(static_cast<double>(value)), to);
     case ElementType::bf16: return store(Brain::encode(static_cast<double>(value)), to);
-    case ElementType::i8: return store(static_cast<std::int8_t>(value), to);
-    case ElementType::u8: return store(static_cast<std::uint8_t>(value), to);
-    case ElementType::i32: return store(static_cast<std::int32_t>(value), to);
-    case ElementType::i64: return store(static_cast<std::int64_t>(value), to);
+    case ElementType::i8: return store(to_integer<std::int8_t>(value), to);
+    case ElementType::u8: return store(to_integer<std::uint8_t>(value), to);
+    case ElementType::i32: return store(to_integer<std::int32_t>(value), to);
+    case ElementType::i64: return store(to_integer<std::int64_t>(value), to);
   }
 }
 
 Number round_to(ElementType type, Number value) {
+  if (type == ElementType::f64) return static_cast<double>(value);
+  if (type == ElementType::f32) return static_cast<float>(value);
   std::array<std::byte, sizeof(std::int64_t)> element{};
   store_element(type, value, element.data());
   return load_element(type, element.data());

@@ -14,8 +14,9 @@ void transpose(const std::byte* from, std::byte* to, std::size_t count, std::siz
                std::size_t columns, CellBytes cell) {
   for (std::size_t matrix = 0; matrix < count; ++matrix) {
     for (std::size_t row = 0; row < rows; ++row) {
-      for (std::size_t column = 0; column < columns; ++column, from += cell) {
-        std::memcpy(to + (((column * rows) + row) * cell), from, cell);
+      std::byte* place = to + (row * cell);
+      for (std::size_t column = 0; column < columns; ++column, from += cell, place += rows * cell) {
+        std::memcpy(place, from, cell);
       }
     }
     to += rows * columns * cell;
@@ -69,9 +70,20 @@ Tensor::Tensor(ElementType type, Shape shape, const std::vector<Number>& values)
 }
 
 std::vector<Number> Tensor::values() const {
-  std::vector<Number> all;
-  all.reserve(size_);
-  for (std::int64_t index = 0; index < size_; ++index) all.push_back(at(index));
+  std::vector<Number> all(size_);
+  const auto load_all = [&]<class Element>(Element element) {
+    for (std::int64_t index = 0; index < size_; ++index) {
+      std::memcpy(&element, &bytes_[index * sizeof element], sizeof element);
+      all[index] = element;
+    }
+  };
+  if (type_ == ElementType::f32) {
+    load_all(float{});
+  } else if (type_ == ElementType::f64) {
+    load_all(double{});
+  } else {
+    for (std::int64_t index = 0; index < size_; ++index) all[index] = at(index);
+  }
   return all;
 }
 

@@ -18,8 +18,9 @@ std::string OperatorVersion::title() const {
 }
 
 const Rule* Family::find_rule(std::string_view short_name) const {
-  const auto found = std::ranges::find(rules, short_name, [&](const Rule& candidate) {
-    return std::string_view(candidate.id).substr(name.size() + 1);
+  const std::size_t length = name.size() + 1 + short_name.size();
+  const auto found = std::ranges::find_if(rules, [&](const Rule& candidate) {
+    return candidate.id.size() == length && candidate.id.ends_with(short_name);
   });
   return found == rules.end() ? nullptr : &*found;
 }
@@ -32,7 +33,7 @@ const Rule& Family::rule(std::string_view short_name) const {
 const OperatorVersion* Family::find_operator(std::string_view op, int version) const {
   const OperatorVersion* newest = nullptr;
   for (const OperatorVersion& candidate : operators) {
-    if (candidate.op == op && candidate.since <= version) newest = &candidate;
+    if (candidate.since <= version && candidate.op == op) newest = &candidate;
   }
   return newest;
 }

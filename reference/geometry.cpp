@@ -35,6 +35,7 @@ std::int64_t span(const Axis& axis, std::int64_t windows) {
 }  // namespace
 
 std::int64_t divide(std::int64_t dividend, std::int64_t divisor, Rounding rounding) {
+  if (divisor == 1) return dividend;  // The usual case, and a 64-bit division is slow.
   const std::int64_t quotient = dividend / divisor;
   const std::int64_t remainder = dividend % divisor;
   if (rounding == Rounding::up) return remainder > 0 ? quotient + 1 : quotient;
@@ -110,6 +111,20 @@ IndexNumbering row_major_numbering(const Plan& plan, std::int64_t first_dimensio
   return numbering;
 }
 
+std::int64_t output_count(const Plan& plan) {
+  // The other sizes must fit even where one is 0.
+  std::int64_t product = 1;
+  bool is_empty = false;
+  const auto include = [&](std::int64_t size) {
+    if (size == 0) is_empty = true;
+    if (size != 0) product = multiply(product, size);
+  };
+  include(plan.batch);
+  include(plan.channels);
+  for (const Axis& axis : plan.axes) include(axis.output);
+  return is_empty ? 0 : product;
+}
+
 void check_ranges(const Plan& plan) {
   std::int64_t volume = 1;
   for (const Axis& axis : plan.axes) {
@@ -121,7 +136,7 @@ void check_ranges(const Plan& plan) {
       volume = multiply(volume, axis.kernel);
     }
   }
-  if (!element_count(output_shape(plan))) overflow();
+  output_count(plan);
 }
 
 }  // namespace poolcheck

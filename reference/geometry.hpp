@@ -50,6 +50,9 @@ void make_global(Plan& plan);
 /// Row-major over the dimensions of N, C, spatial axes from `first_dimension` on.
 IndexNumbering row_major_numbering(const Plan& plan, std::int64_t first_dimension);
 
+/// How many elements the output has.
+std::int64_t output_count(const Plan& plan);
+
 /// Throws unless the plan keeps the promise of Plan about 63 bits.
 void check_ranges(const Plan& plan);
 

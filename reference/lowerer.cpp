@@ -20,15 +20,28 @@ T or_reject(const std::optional<T>& value, std::string_view name, std::string_vi
   return *value;
 }
 
+void extend(RuleChain& chain, const Rule& rule) {
+  constexpr std::size_t kLongestUsualChain = 5;
+  chain.reserve(kLongestUsualChain);
+  chain.push_back(&rule);
+}
+
 }  // namespace
 
+Lowerer::Lowerer(const Case& question, const OperatorVersion& version, Lowering& lowering)
+    : question_(question), version_(version), lowering_(lowering) {
+  attributes_.reserve(question.attributes.size());
+  for (const auto& [name, attribute] : question.attributes) {
+    if (attribute.is_list || !std::holds_alternative<std::monostate>(attribute.items.front()))
+      attributes_.emplace_back(name, &attribute);
+  }
+}
+
 const Attribute* Lowerer::find(std::string_view name) const {
-  const auto found = question_.attributes.find(name);
-  if (found == question_.attributes.end()) return nullptr;
-  const Attribute& attribute = found->second;
-  const bool is_null =
-      !attribute.is_list && std::holds_alternative<std::monostate>(attribute.items.front());
-  return is_null ? nullptr : &attribute;
+  for (const auto& [known, attribute] : attributes_) {
+    if (known == name) return attribute;
+  }
+  return nullptr;
 }
 
 const Scalar* Lowerer::find_scalar(std::string_view name) const {
@@ -64,9 +77,9 @@ std::string_view Lowerer::choice(std::string_view name,
   if (value == nullptr) return *choices.begin();
   const auto* text = std::get_if<std::string>(value);
   if (text == nullptr) reject(name, "a string");
+  if (const auto* known = std::ranges::find(choices, *text); known != choices.end()) return *known;
   for (const std::string_view known : choices) {
-    if (letters == Letters::exact ? *text == known : lower_case(*text) == lower_case(known))
-      return known;
+    if (letters == Letters::any_case && lower_case(*text) == lower_case(known)) return known;
   }
   throw RuleBroken("attributes", unknown_name(name, *text, {choices.begin(), choices.end()}));
 }
@@ -114,13 +127,14 @@ void Lowerer::add_readings(std::string_view rule,
   const Rule& open_rule = lowering_.family->rule(rule);
   std::vector<Interpretation>& all = lowering_.interpretations;
   const std::size_t present = all.size();
+  Interpretation other;
   for (std::size_t number = 1; number < open_rule.readings.size(); ++number) {
     for (std::size_t base = 0; base < present; ++base) {
-      Interpretation other = all[base];
+      other = all[base];
       change(other.plan, number);
       if (std::ranges::find(all, other.plan, &Interpretation::plan) != all.end()) continue;
       other.departures.push_back({&open_rule, number});
-      all.push_back(std::move(other));
+      all.push_back(other);
       note_open(open_rule);
     }
   }
@@ -139,15 +153,15 @@ void Lowerer::note_open(const Rule& rule) {
 }
 
 void Lowerer::shape_follows(std::string_view rule) {
-  lowering_.shape_rules.push_back(&lowering_.family->rule(rule));
+  extend(lowering_.shape_rules, lowering_.family->rule(rule));
 }
 
 void Lowerer::indices_follow(std::string_view rule) {
-  lowering_.index_rules.push_back(&lowering_.family->rule(rule));
+  extend(lowering_.index_rules, lowering_.family->rule(rule));
 }
 
 void Lowerer::values_follow(std::string_view rule) {
-  lowering_.value_rules.push_back(&lowering_.family->rule(rule));
+  extend(lowering_.value_rules, lowering_.family->rule(rule));
 }
 
 void Lowerer::overhang_follows(std::string_view rule) {

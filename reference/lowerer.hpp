@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "poolcheck/core/case.hpp"
@@ -29,8 +30,7 @@ class RuleBroken : public std::runtime_error {
 /// Rules go by their short names. Whatever finds the case invalid throws RuleBroken.
 class Lowerer {
  public:
-  Lowerer(const Case& question, const OperatorVersion& version, Lowering& lowering)
-      : question_(question), version_(version), lowering_(lowering) {}
+  Lowerer(const Case& question, const OperatorVersion& version, Lowering& lowering);
 
   const Case& question() const { return question_; }
   const OperatorVersion& version() const { return version_; }
@@ -80,6 +80,8 @@ class Lowerer {
   const Case& question_;
   const OperatorVersion& version_;
   Lowering& lowering_;
+  /// Those that are not null. A scan that compares lengths first beats the map's search.
+  std::vector<std::pair<std::string_view, const Attribute*>> attributes_;
 };
 
 inline constexpr auto kAnyCase = Lowerer::Letters::any_case;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "poolcheck/reference/geometry.hpp"
 
@@ -33,7 +32,8 @@ Windows::Run Windows::run_of(const Axis& axis, std::int64_t output) {
 }
 
 Windows::Windows(const Plan& plan) {
-  if (element_count(output_shape(plan)) == 0) return;
+  if (output_count(plan) == 0) return;
+  dimensions_.reserve(plan.axes.size() + 2);
   const auto add_dimension = [&](const Axis& axis, std::int64_t index_step) {
     for (Dimension& outer : dimensions_) outer.offset_step *= axis.input;
     Dimension& dimension = dimensions_.emplace_back(Dimension{{}, axis.dilation, 1, index_step});
@@ -41,44 +41,51 @@ Windows::Windows(const Plan& plan) {
     for (std::int64_t output = 0; output < axis.output; ++output)
       dimension.runs.push_back(run_of(axis, output));
   };
-  const IndexNumbering numbering =
-      plan.indices.value_or(IndexNumbering{.axis_steps = Shape(plan.axes.size())});
+  const IndexNumbering none;
+  const IndexNumbering& numbering = plan.indices ? *plan.indices : none;
   const Axis channels{plan.channels, plan.channels};
   if (plan.has_batch_axis) add_dimension({plan.batch, plan.batch}, numbering.batch_step);
   if (plan.layout == Layout::planar) add_dimension(channels, numbering.channel_step);
   for (std::size_t i = 0; i < plan.axes.size(); ++i)
-    add_dimension(plan.axes[i], numbering.axis_steps[i]);
+    add_dimension(plan.axes[i], plan.indices ? numbering.axis_steps[i] : 0);
   if (plan.layout == Layout::channels_last) add_dimension(channels, numbering.channel_step);
 }
 
 const Window& Windows::at(const Shape& coordinates) {
-  window_.taps.assign(1, Tap{0, 0});
+  Tap first{0, 0};
+  std::size_t count = 1;
   window_.padded_taps = window_.all_taps = 1;
-  for (std::size_t i = 0; i < dimensions_.size(); ++i) {
-    const Run& run = dimensions_[i].runs[coordinates[i]];
-    window_.padded_taps *= run.padded;
-    window_.all_taps *= run.all;
-    // Known before any tap is listed, since the other axes of an empty input can be of any length.
-    if (run.real == 0) window_.taps.clear();
-  }
   for (std::size_t i = 0; i < dimensions_.size(); ++i) {
     const Dimension& dimension = dimensions_[i];
     const Run& run = dimension.runs[coordinates[i]];
-    std::swap(window_.taps, outer_taps_);
-    window_.taps.clear();
-    for (const Tap& outer : outer_taps_) {
-      for (std::int64_t tap = 0; tap < run.real; ++tap) {
-        const std::int64_t position = run.first + (tap * dimension.dilation);
-        window_.taps.push_back({outer.offset + (position * dimension.offset_step),
-                                outer.index + (position * dimension.index_step)});
-      }
+    first.offset += run.first * dimension.offset_step;
+    first.index += run.first * dimension.index_step;
+    count *= run.real;
+    window_.padded_taps *= run.padded;
+    window_.all_taps *= run.all;
+  }
+  std::vector<Tap>& taps = window_.taps;
+  taps.resize(count);
+  if (count == 0) return window_;
+
+  // Each dimension, the innermost first, repeats the taps listed so far at its further positions.
+  taps.front() = first;
+  std::size_t listed = 1;
+  for (std::size_t i = dimensions_.size(); listed < count;) {
+    const Dimension& dimension = dimensions_[--i];
+    const std::size_t inner = listed;
+    for (const std::size_t end = inner * dimension.runs[coordinates[i]].real; listed < end;
+         ++listed) {
+      const Tap& before = taps[listed - inner];
+      taps[listed] = {before.offset + (dimension.dilation * dimension.offset_step),
+                      before.index + (dimension.dilation * dimension.index_step)};
     }
   }
   return window_;
 }
 
 double work_of(const Plan& plan) {
-  auto work = static_cast<double>(element_count(output_shape(plan)).value());
+  auto work = static_cast<double>(output_count(plan));
   for (const Axis& axis : plan.axes) {
     const std::int64_t taps =
         axis.adaptive ? (axis.input / std::max<std::int64_t>(axis.output, 1)) + 2 : axis.kernel;
@@ -88,10 +95,9 @@ double work_of(const Plan& plan) {
 }
 
 std::optional<std::string> beyond_limits(const Plan& plan) {
-  const Shape shape = output_shape(plan);
-  if (element_count(shape) > kMostOutputs) {
-    return fmt::format("an output of shape {} is past the limit of {} elements", to_string(shape),
-                       kMostOutputs);
+  if (output_count(plan) > kMostOutputs) {
+    return fmt::format("an output of shape {} is past the limit of {} elements",
+                       to_string(output_shape(plan)), kMostOutputs);
   }
   if (work_of(plan) > static_cast<double>(kMostWork)) {
     return fmt::format("the case is past the limit of {} taps over all its windows", kMostWork);

@@ -308,7 +308,7 @@ void lower_onnx(Lowerer& lowerer) {
   }
   if (lowerer.question().input.size() == 0) {
     lowerer.allow_refusal("empty-input");
-  } else if (element_count(output_shape(lowerer.principal())) == 0) {
+  } else if (output_count(lowerer.principal()) == 0) {
     lowerer.allow_refusal("empty-output");
   }
 }
