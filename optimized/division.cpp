@@ -72,22 +72,25 @@ void divide_integers(const Planes& planes, std::int64_t plane_count, Source from
   }
 }
 
-Divide choose_divide(const Plan& plan, ElementType lane, std::int64_t target) {
-  if (is_float(lane)) return float_kernels(target, lane, plan.absolute).divide;
-  return plan.integer_rounding == IntegerRounding::half_to_even
-             ? divide_integers<IntegerRounding::half_to_even>
-             : divide_integers<IntegerRounding::toward_zero>;
-}
-
 }  // namespace
 
-Division::Division(const Plan& plan, ElementType lane, std::int64_t target)
-    : divide_(choose_divide(plan, lane, target)) {
+Division::Division(const Plan& plan, ElementType lane)
+    : lane_(lane), rounding_(plan.integer_rounding) {
   std::vector<std::int64_t> exact = exact_divisors(plan);
   switch (lane) {
     case ElementType::f32: divisors_ = std::vector<float>(exact.begin(), exact.end()); break;
     case ElementType::f64: divisors_ = std::vector<double>(exact.begin(), exact.end()); break;
     default: divisors_ = std::move(exact);
+  }
+}
+
+void Division::use(std::int64_t target) {
+  if (is_float(lane_)) {
+    divide_ = float_kernels(target, lane_, /*absolute=*/false).divide;
+  } else if (rounding_ == IntegerRounding::half_to_even) {
+    divide_ = divide_integers<IntegerRounding::half_to_even>;
+  } else {
+    divide_ = divide_integers<IntegerRounding::toward_zero>;
   }
 }
 

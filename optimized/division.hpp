@@ -13,14 +13,19 @@ namespace poolcheck::optimized {
 class Division {
  public:
   /// `lane` is f32, f64 or i64.
-  Division(const Plan& plan, ElementType lane, std::int64_t target);
+  Division(const Plan& plan, ElementType lane);
+
+  /// Picks the kernel of a Highway target. Needed before the first division.
+  void use(std::int64_t target);
 
   void operator()(const Planes& planes, std::int64_t plane_count, Source from, void* to) const;
 
  private:
   /// One for each position of an output plane, in the lane type, and then slack.
   std::variant<std::vector<float>, std::vector<double>, std::vector<std::int64_t>> divisors_;
-  Divide divide_;
+  ElementType lane_;
+  IntegerRounding rounding_;
+  Divide divide_ = nullptr;
 };
 
 }  // namespace poolcheck::optimized

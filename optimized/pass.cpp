@@ -61,18 +61,6 @@ std::int64_t add_group(Shuffles& shuffles, const Pass& pass, std::int64_t begin,
   return end;
 }
 
-Shuffles make_shuffles(const Pass& pass, std::int64_t lane_count, bool with_indices) {
-  Shuffles shuffles;
-  shuffles.groups.reserve(pass.output);
-  shuffles.offsets.resize(pass.output + lane_count);
-  shuffles.counts.resize(pass.output + lane_count);
-  if (with_indices) shuffles.first_indices.resize(pass.output + lane_count, kNoIndex);
-  for (std::int64_t output = 0; output < pass.output;) {
-    output = add_group(shuffles, pass, output, lane_count);
-  }
-  return shuffles;
-}
-
 std::vector<Pass> passes_over_axes(const Plan& plan) {
   std::vector<Pass> passes;
   passes.reserve(plan.axes.size());
@@ -95,7 +83,7 @@ Planes::Planes(const Plan& plan)
   }
 }
 
-std::vector<Pass> make_passes(const Plan& plan, std::int64_t lane_count) {
+std::vector<Pass> make_passes(const Plan& plan) {
   const Planes planes(plan);
   if (planes.inputs == 0) {
     // Every window is empty, and the other axes may be far too long to walk.
@@ -119,9 +107,20 @@ std::vector<Pass> make_passes(const Plan& plan, std::int64_t lane_count) {
     first.lanes = Pass::Lanes::taps;
   } else if (first.width == 1 && std::in_range<std::int32_t>(first.input)) {
     first.lanes = Pass::Lanes::windows;
-    first.shuffles = make_shuffles(first, lane_count, plan.indices.has_value());
   }
   return passes;
+}
+
+void make_shuffles(Pass& pass, std::int64_t lane_count, bool with_indices) {
+  Shuffles& shuffles = pass.shuffles;
+  shuffles.groups.clear();
+  shuffles.groups.reserve(pass.output);
+  shuffles.offsets.assign(pass.output + lane_count, 0);
+  shuffles.counts.assign(pass.output + lane_count, 0);
+  if (with_indices) shuffles.first_indices.assign(pass.output + lane_count, kNoIndex);
+  for (std::int64_t output = 0; output < pass.output;) {
+    output = add_group(shuffles, pass, output, lane_count);
+  }
 }
 
 }  // namespace poolcheck::optimized

@@ -59,8 +59,11 @@ struct Pass {
   Shuffles shuffles;  ///< For Lanes::windows.
 };
 
-/// The passes of a valid plan that has some output, for vectors of `lane_count` lanes.
-/// The innermost axis comes first, which makes ties fall in row-major order.
-std::vector<Pass> make_passes(const Plan& plan, std::int64_t lane_count);
+/// The passes of a valid plan that has some output. The innermost axis comes first, which makes
+/// ties fall in row-major order.
+std::vector<Pass> make_passes(const Plan& plan);
+
+/// Fills the shuffles of a pass of Lanes::windows, for vectors of `lane_count` lanes.
+void make_shuffles(Pass& pass, std::int64_t lane_count, bool with_indices);
 
 }  // namespace poolcheck::optimized

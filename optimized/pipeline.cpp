@@ -1,6 +1,7 @@
 #include "poolcheck/optimized/pipeline.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <new>
 #include <span>
 #include <utility>
@@ -15,6 +16,9 @@ namespace {
 constexpr std::int64_t kCellsPerStep = 2048;
 
 constexpr std::size_t kCacheLine = 64;
+
+/// A normal number in every lane type, since arithmetic on subnormal slack is slow.
+constexpr int kFillByte = 0x45;
 
 ElementType lane_type(const Plan& plan) {
   if (is_float(plan.type)) return plan.type == ElementType::f64 ? plan.type : ElementType::f32;
@@ -57,25 +61,40 @@ Reduce kernel_for(const Pass& pass, const Reductions& reductions) {
 }  // namespace
 
 Pipeline::Pipeline(const Plan& plan, std::int64_t target)
-    : planes_(plan), element_bytes_(static_cast<std::int64_t>(traits(plan.type).bytes)) {
-  const ElementType lane = lane_type(plan);
-  const bool with_extras = plan.indices || needs_high_words(plan, planes_);
-  lane_bytes_ = static_cast<std::int64_t>(traits(lane).bytes);
-  elements_are_lanes_ = lane == plan.type;
-  conversions_ = conversions(target, plan.type, lane);
-  reductions_ = plan.reduction == Reduction::maximum ? maximum_kernels(target, lane, with_extras)
-                                                     : sum_kernels(target, lane, with_extras);
-  passes_ = make_passes(plan, reductions_.lane_count);
-  if (plan.reduction == Reduction::lp) {
-    const FloatKernels kernels = float_kernels(target, lane, plan.absolute);
-    norm_ = Norm{plan.p, kernels.power, kernels.root};
-  }
-  if (divides(plan)) division_.emplace(plan, lane, target);
+    : planes_(plan),
+      element_(plan.type),
+      lane_(lane_type(plan)),
+      element_bytes_(static_cast<std::int64_t>(traits(element_).bytes)),
+      lane_bytes_(static_cast<std::int64_t>(traits(lane_).bytes)),
+      is_maximum_(plan.reduction == Reduction::maximum),
+      with_extras_(plan.indices || needs_high_words(plan, planes_)),
+      passes_(make_passes(plan)) {
+  if (plan.reduction == Reduction::lp) norm_ = Norm{plan.p, plan.absolute};
+  if (divides(plan)) division_.emplace(plan, lane_);
   if (plan.indices) index_writer_.emplace(*plan.indices);
-  allocate_scratch(with_extras);
+  allocate_scratch();
+  use(target);
 }
 
-void Pipeline::allocate_scratch(bool with_extras) {
+void Pipeline::use(std::int64_t target) {
+  const std::int64_t earlier_lane_count = reductions_.lane_count;
+  conversions_ = conversions(target, element_, lane_);
+  reductions_ = (is_maximum_ ? maximum_kernels : sum_kernels)(target, lane_, with_extras_);
+  Pass& first = passes_.front();
+  if (first.lanes == Pass::Lanes::windows && reductions_.lane_count != earlier_lane_count) {
+    make_shuffles(first, reductions_.lane_count, index_writer_.has_value());
+  }
+  if (norm_) {
+    const FloatKernels kernels = float_kernels(target, lane_, norm_->absolute);
+    norm_->power = kernels.power;
+    norm_->root = kernels.root;
+  }
+  if (division_) division_->use(target);
+}
+
+void Pipeline::forget() { std::memset(stage_, kFillByte, scratch_bytes_); }
+
+void Pipeline::allocate_scratch() {
   Int128 plane_cells = 0;
   for (const Pass& pass : passes_) {
     plane_cells = std::max(plane_cells, Int128{pass.rows} * pass.output * pass.width);
@@ -88,19 +107,19 @@ void Pipeline::allocate_scratch(bool with_extras) {
   const Int128 tile_cells = plane_cells * planes_per_tile_;
   const std::size_t stage = buffer_bytes(Int128{row_cells} * rows_per_stage_, lane_bytes_);
   const std::size_t values = buffer_bytes(tile_cells, lane_bytes_);
-  const std::size_t extras = with_extras ? buffer_bytes(tile_cells, sizeof(std::int64_t)) : 0;
-  const std::size_t total = stage + (banks_.size() * (values + extras));
+  const std::size_t extras = with_extras_ ? buffer_bytes(tile_cells, sizeof(std::int64_t)) : 0;
+  scratch_bytes_ = stage + (banks_.size() * (values + extras));
 
   // Aligned by hand, since an aligned allocation takes several times as long as a plain one.
-  std::size_t space = total + kCacheLine;
+  std::size_t space = scratch_bytes_ + kCacheLine;
   scratch_.reset(::operator new(space));
   void* start = scratch_.get();
-  auto* next = static_cast<std::byte*>(std::align(kCacheLine, total, start, space));
+  auto* next = static_cast<std::byte*>(std::align(kCacheLine, scratch_bytes_, start, space));
   const auto take = [&](std::size_t bytes) -> void* { return std::exchange(next, next + bytes); };
   stage_ = take(stage);
   for (Cells& bank : banks_) {
     bank.values = take(values);
-    if (with_extras) bank.extras = static_cast<std::int64_t*>(take(extras));
+    if (with_extras_) bank.extras = static_cast<std::int64_t*>(take(extras));
   }
 }
 
@@ -124,7 +143,7 @@ const void* Pipeline::lanes_of(const void* input, std::int64_t first, std::int64
   const void* elements = static_cast<const std::byte*>(input) + (first * element_bytes_);
   const std::int64_t rest = (planes_.count * planes_.inputs * planes_.width) - first - count;
   const bool has_slack = std::cmp_greater_equal(rest * element_bytes_, kSlackBytes);
-  if (elements_are_lanes_ && !norm_ && has_slack) return elements;
+  if (element_ == lane_ && !norm_ && has_slack) return elements;
   conversions_.widen(elements, stage_, count);
   if (norm_) norm_->power(stage_, count, norm_->p);
   return stage_;

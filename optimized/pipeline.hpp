@@ -22,6 +22,11 @@ class Pipeline {
   /// The plan is valid and has some output.
   Pipeline(const Plan& plan, std::int64_t target);
 
+  /// Picks the kernels of a Highway target, and rebuilds what depends on their vector length.
+  void use(std::int64_t target);
+  /// Fills the scratch memory with bytes that are no earlier result.
+  void forget();
+
   void run(const void* input, void* output, void* indices);
 
  private:
@@ -33,23 +38,27 @@ class Pipeline {
 
   struct Norm {
     double p;
-    Power power;
-    Power root;
+    bool absolute;
+    Power power = nullptr;
+    Power root = nullptr;
   };
 
   struct Free {
     void operator()(void* memory) const { ::operator delete(memory); }
   };
 
-  void allocate_scratch(bool with_extras);
+  void allocate_scratch();
   const void* lanes_of(const void* input, std::int64_t first, std::int64_t count);
   void run_first_pass(Tile tile, const void* input, Cells to);
   void finish(Tile tile, Cells reduced, Cells spare, void* output, void* indices) const;
 
   Planes planes_;
+  ElementType element_;
+  ElementType lane_;
   std::int64_t element_bytes_;
-  std::int64_t lane_bytes_ = 0;
-  bool elements_are_lanes_ = false;
+  std::int64_t lane_bytes_;
+  bool is_maximum_;
+  bool with_extras_;
 
   Conversions conversions_{};
   Reductions reductions_{};
@@ -61,6 +70,7 @@ class Pipeline {
   std::int64_t planes_per_tile_ = 1;
   std::int64_t rows_per_stage_ = 1;
   std::unique_ptr<void, Free> scratch_;
+  std::size_t scratch_bytes_ = 0;
   void* stage_ = nullptr;         ///< Widened input rows.
   std::array<Cells, 2> banks_{};  ///< Each step reads one and writes the other.
 };

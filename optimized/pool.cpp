@@ -15,6 +15,14 @@ std::string describe(ElementType type, const Shape& shape) {
   return std::string(name(type)) + " " + to_string(shape);
 }
 
+void require_available(InstructionSet instruction_set) {
+  const auto& available = instruction_sets();
+  if (std::ranges::find(available, instruction_set.id, &InstructionSet::id) == available.end()) {
+    throw std::invalid_argument("the instruction set " + std::string(instruction_set.name) +
+                                " is not available");
+  }
+}
+
 }  // namespace
 
 const std::vector<InstructionSet>& instruction_sets() {
@@ -31,11 +39,7 @@ const std::vector<InstructionSet>& instruction_sets() {
 Pool::Pool(const Plan& plan) : Pool(plan, instruction_sets().front()) {}
 
 Pool::Pool(const Plan& plan, InstructionSet instruction_set) {
-  const auto& available = instruction_sets();
-  if (std::ranges::find(available, instruction_set.id, &InstructionSet::id) == available.end()) {
-    throw std::invalid_argument("the instruction set " + std::string(instruction_set.name) +
-                                " is not available");
-  }
+  require_available(instruction_set);
   validate(plan);
   const Planes planes(plan);
   if (planes.count * planes.outputs * planes.width > 0) {
@@ -46,6 +50,13 @@ Pool::Pool(const Plan& plan, InstructionSet instruction_set) {
 Pool::Pool(Pool&&) noexcept = default;
 Pool& Pool::operator=(Pool&&) noexcept = default;
 Pool::~Pool() = default;
+
+void Pool::use(InstructionSet instruction_set) {
+  require_available(instruction_set);
+  if (!pipeline_) return;
+  pipeline_->use(instruction_set.id);
+  pipeline_->forget();
+}
 
 void Pool::run(const void* input, void* output, void* indices) {
   if (pipeline_) pipeline_->run(input, output, indices);

@@ -35,6 +35,10 @@ class Pool {
   Pool& operator=(Pool&&) noexcept;
   ~Pool();
 
+  /// Changes to another of instruction_sets(), and keeps the tables that do not depend on it.
+  /// Nothing that the earlier kernels computed stays behind.
+  void use(InstructionSet instruction_set);
+
   /// The buffers are dense, aligned for their elements, and do not overlap. `indices` is null
   /// unless the plan asks for them. Allocates nothing. A Pool serves one thread at a time.
   void run(const void* input, void* output, void* indices);

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cstddef>
 #include <utility>
 
 #include "poolcheck/core/version.hpp"
@@ -14,37 +16,78 @@ std::string path_name(optimized::InstructionSet instruction_set, Layout layout) 
   return std::string(instruction_set.name) + " " + std::string(name(layout));
 }
 
+/// Overwrites the outputs first, so that one path cannot pass on what another left there.
+void run_into(optimized::Pool& pool, const Tensor& input, Outputs& outputs) {
+  constexpr std::byte kUnwritten{0x45};
+  std::ranges::fill(outputs.output.bytes(), kUnwritten);
+  if (outputs.indices) std::ranges::fill(outputs.indices->bytes(), kUnwritten);
+  pool.run(input.bytes().data(), outputs.output.bytes().data(),
+           outputs.indices ? outputs.indices->bytes().data() : nullptr);
+}
+
+Outputs outputs_for(const Plan& plan) {
+  Outputs outputs{Tensor(plan.type, output_shape(plan))};
+  if (plan.indices) outputs.indices.emplace(plan.indices->type, outputs.output.shape());
+  return outputs;
+}
+
 class Optimized : public Implementation {
  public:
   explicit Optimized(std::vector<optimized::InstructionSet> instruction_sets)
-      : instruction_sets_(std::move(instruction_sets)) {}
+      : instruction_sets_(std::move(instruction_sets)) {
+    for (const auto instruction_set : instruction_sets_) {
+      planar_paths_.push_back(path_name(instruction_set, Layout::planar));
+      channels_last_paths_.push_back(path_name(instruction_set, Layout::channels_last));
+    }
+  }
 
   std::string version() const override { return std::string(poolcheck::version()); }
 
   std::vector<Reply> run(const Case& question) override {
-    const Lowering lowering = lower(question);
+    Lowering lowering = lower(question);
     if (lowering.violation) return {{{}, Invalid{lowering.violation->why}}};
-    const Plan& plan = lowering.plan();
+    Plan& plan = lowering.interpretations.front().plan;
     if (auto why = beyond_limits(plan)) return {{{}, Unsupported{std::move(*why)}}};
 
     std::vector<Reply> replies;
-    for (const auto instruction_set : instruction_sets_) {
-      add_reply(replies, path_name(instruction_set, plan.layout),
-                optimized::pool(plan, question.input, instruction_set));
-    }
-    Plan other = plan;
-    other.layout = plan.layout == Layout::planar ? Layout::channels_last : Layout::planar;
-    const Tensor other_input = in_layout(question.input, plan, other.layout);
-    for (const auto instruction_set : instruction_sets_) {
-      add_reply(
-          replies, path_name(instruction_set, other.layout),
-          in_layout(optimized::pool(other, other_input, instruction_set), other, plan.layout));
-    }
+    const Layout own = plan.layout;
+    const Layout other = own == Layout::planar ? Layout::channels_last : Layout::planar;
+    add_paths(replies, plan, question.input, own);
+    const Tensor other_input = in_layout(question.input, plan, other);
+    plan.layout = other;
+    add_paths(replies, plan, other_input, own);
     return replies;
   }
 
  private:
+  /// Runs every instruction set in the plan's layout, and adds their answers in `layout`.
+  void add_paths(std::vector<Reply>& replies, const Plan& plan, const Tensor& input,
+                 Layout layout) const {
+    const auto& paths = plan.layout == Layout::planar ? planar_paths_ : channels_last_paths_;
+    optimized::Pool pool(plan, instruction_sets_.front());
+    Outputs agreed = outputs_for(plan);
+    Outputs outputs = agreed;
+    run_into(pool, input, agreed);
+    // Paths nearly always agree, so an answer is converted and filed once for each run of them.
+    for (std::size_t first = 0, end = 1; first < paths.size(); ++end) {
+      if (end < paths.size()) {
+        pool.use(instruction_sets_[end]);
+        run_into(pool, input, outputs);
+        if (outputs == agreed) continue;
+      }
+      Answer answer = in_layout(std::move(agreed), plan, layout);
+      auto reply = std::ranges::find(replies, answer, &Reply::answer);
+      if (reply == replies.end()) reply = replies.insert(reply, Reply{{}, std::move(answer)});
+      reply->paths.reserve(2 * paths.size());
+      for (; first < end; ++first) reply->paths.push_back(paths[first]);
+      if (end == paths.size()) return;
+      agreed = outputs;
+    }
+  }
+
   std::vector<optimized::InstructionSet> instruction_sets_;
+  std::vector<std::string> planar_paths_;
+  std::vector<std::string> channels_last_paths_;
 };
 
 }  // namespace
