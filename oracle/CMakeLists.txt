@@ -7,7 +7,7 @@ unset(CMAKE_MESSAGE_LOG_LEVEL)
 set(libtorch_sources evaluate.cpp torch_call.cpp windows.cpp)
 
 poolcheck_library(oracle attribute_reader.cpp axis.cpp mindspore.cpp onnx.cpp openvino.cpp oracle.cpp
-                  pooling.cpp route.cpp torch_arguments.cpp tract.cpp ${libtorch_sources})
+                  padded.cpp pooling.cpp route.cpp torch_arguments.cpp tract.cpp ${libtorch_sources})
 set_source_files_properties(${libtorch_sources} PROPERTIES UNITY_GROUP libtorch)
 target_link_libraries(poolcheck_oracle PUBLIC poolcheck::core PRIVATE torch)
 

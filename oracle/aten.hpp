@@ -11,6 +11,7 @@
 #include <torch/version.h>
 
 #include <exception>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -75,6 +76,13 @@ inline at::ScalarType scalar_type(ElementType type) {
 inline at::Tensor borrow(const Tensor& tensor, at::IntArrayRef shape) {
   return at::from_blob(const_cast<std::byte*>(tensor.bytes().data()), shape,
                        at::TensorOptions(scalar_type(tensor.type())));
+}
+
+/// Shares the memory of `values` likewise.
+template <class T>
+at::Tensor flat(std::span<T> values) {
+  return at::from_blob(values.data(), {std::ssize(values)},
+                       at::TensorOptions(c10::CppTypeToScalarType<T>::value));
 }
 
 /// `indices` is undefined where they were not computed.

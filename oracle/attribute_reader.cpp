@@ -35,9 +35,16 @@ void refuse_attribute(std::string_view name, std::string_view complaint) {
   throw Refusal(in_quotes(name).append(" ").append(complaint));
 }
 
+AttributeReader::AttributeReader(const Attributes& attributes) {
+  entries_.reserve(attributes.size());
+  for (const auto& [name, attribute] : attributes) entries_.push_back({name, &attribute});
+}
+
 const Attribute* AttributeReader::find(std::string_view name) {
-  const auto found = attributes_.find(name);
-  return found == attributes_.end() ? nullptr : read_.emplace_back(&found->second);
+  const auto found = std::ranges::find(entries_, name, &Entry::name);
+  if (found == entries_.end()) return nullptr;
+  found->is_read = true;
+  return found->attribute;
 }
 
 std::optional<std::int64_t> AttributeReader::integer(std::string_view name) {
@@ -87,20 +94,17 @@ std::string_view AttributeReader::choice(std::string_view name,
   const auto* text =
       attribute->is_list ? nullptr : std::get_if<std::string>(&attribute->items.front());
   if (text == nullptr) refuse_attribute(name, "must be a string");
+  if (const auto* known = std::ranges::find(choices, *text); known != choices.end()) return *known;
   for (const std::string_view known : choices) {
-    if (letter_case == LetterCase::matters ? known == *text
-                                           : lower_case(known) == lower_case(*text)) {
-      return known;
-    }
+    if (letter_case == LetterCase::ignored && lower_case(known) == lower_case(*text)) return known;
   }
   refuse_attribute(name, "cannot be " + in_quotes(*text));
 }
 
 void AttributeReader::refuse_unread() const {
-  for (const auto& [name, attribute] : attributes_) {
-    if (std::find(read_.begin(), read_.end(), &attribute) == read_.end()) {
-      refuse_attribute(name, "is not an attribute of this version of the operator");
-    }
+  for (const Entry& entry : entries_) {
+    if (!entry.is_read)
+      refuse_attribute(entry.name, "is not an attribute of this version of the operator");
   }
 }
 

@@ -16,7 +16,7 @@ using Integers = std::vector<std::int64_t>;
 /// Refusal. An operator version reads those it has, and refuse_unread() catches the rest.
 class AttributeReader {
  public:
-  explicit AttributeReader(const Attributes& attributes) : attributes_(attributes) {}
+  explicit AttributeReader(const Attributes& attributes);
 
   const Attribute* find(std::string_view name);
 
@@ -42,8 +42,13 @@ class AttributeReader {
   void refuse_unread() const;
 
  private:
-  const Attributes& attributes_;
-  std::vector<const Attribute*> read_;
+  struct Entry {
+    std::string_view name;
+    const Attribute* attribute;
+    bool is_read = false;
+  };
+
+  std::vector<Entry> entries_;
 };
 
 [[noreturn]] void refuse_attribute(std::string_view name, std::string_view complaint);

@@ -8,6 +8,7 @@ namespace poolcheck::oracle {
 namespace {
 
 Wide floor_divide(Wide value, std::int64_t divisor) {
+  if (divisor == 1) return value;  // The usual case, and a 128-bit division is slow.
   return (value / divisor) - (value % divisor < 0 ? 1 : 0);
 }
 

@@ -1,9 +1,10 @@
 #include "poolcheck/oracle/evaluate.hpp"
 
-#include <ATen/ops/_unique.h>
-
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <span>
+#include <vector>
 
 #include "poolcheck/oracle/paths.hpp"
 #include "poolcheck/oracle/refusal.hpp"
@@ -11,7 +12,8 @@
 #include "poolcheck/oracle/windows.hpp"
 
 // Everything but an integer average runs in f64, the one type that every pooling kernel of every
-// libtorch version has and sums in, and is rounded once at the end.
+// libtorch version has and sums in, and is rounded once at the end. Converting elements and
+// dividing are plain loops, since a call into libtorch costs more than a small case's arithmetic.
 namespace poolcheck::oracle {
 namespace {
 
@@ -30,14 +32,40 @@ Wide rounded_quotient(Wide sum, Wide divisor) {
   return sum < 0 ? -quotient : quotient;
 }
 
+template <class To, class Element>
+std::vector<To> widened_from(const Tensor& tensor) {
+  std::vector<To> values(tensor.size());
+  const std::byte* from = tensor.bytes().data();
+  for (To& value : values) {
+    Element element;
+    std::memcpy(static_cast<void*>(&element), from, sizeof element);
+    value = static_cast<To>(+element);
+    from += sizeof element;
+  }
+  return values;
+}
+
+/// The 16-bit floats are read by libtorch's own types, and so not as the reference reads them.
+template <class To>
+std::vector<To> widened(const Tensor& tensor) {
+  switch (tensor.type()) {
+    case ElementType::f64: return widened_from<To, double>(tensor);
+    case ElementType::f32: return widened_from<To, float>(tensor);
+    case ElementType::f16: return widened_from<To, c10::Half>(tensor);
+    case ElementType::bf16: return widened_from<To, c10::BFloat16>(tensor);
+    case ElementType::i8: return widened_from<To, std::int8_t>(tensor);
+    case ElementType::u8: return widened_from<To, std::uint8_t>(tensor);
+    case ElementType::i32: return widened_from<To, std::int32_t>(tensor);
+    case ElementType::i64: break;
+  }
+  return widened_from<To, std::int64_t>(tensor);
+}
+
 class Evaluation {
  public:
   /// `input` is channels first.
-  Evaluation(const Pooling& pooling, const Tensor& input, bool native)
-      : pooling_(pooling),
-        type_(input.type()),
-        input_(borrow(input, input.size())),
-        native_(native) {}
+  Evaluation(const Pooling& pooling, const Tensor& input, Route route)
+      : pooling_(pooling), type_(input.type()), input_(input), route_(route) {}
 
   Outputs outputs() const {
     if (pooling_.reduction == Reduction::maximum) return maxima();
@@ -46,45 +74,78 @@ class Evaluation {
   }
 
  private:
+  Pooled maxima_of(std::span<double> values) const {
+    if (route_ == Route::native) return native_maxima(pooling_, values);
+    return (route_ == Route::padded ? padded_maxima : maxima_by_axis)(pooling_, values);
+  }
+
+  at::Tensor sums_of(std::span<double> terms) const {
+    if (route_ == Route::by_axis) return sums_by_axis(pooling_, flat(terms));
+    return (route_ == Route::padded ? padded_sums : native_sums)(pooling_, terms);
+  }
+
+  /// Of terms of up to 32 bits.
+  std::vector<std::int64_t> integer_sums_of(std::vector<std::int64_t> terms) const {
+    if (route_ == Route::by_axis) {
+      const at::Tensor sums = sums_by_axis(pooling_, flat(std::span(terms)));
+      return {elements<std::int64_t>(sums).begin(), elements<std::int64_t>(sums).end()};
+    }
+    std::vector<double> exact(terms.begin(), terms.end());
+    const at::Tensor sums = sums_of(exact);
+    return {elements<double>(sums).begin(), elements<double>(sums).end()};
+  }
+
   Outputs maxima() const {
-    const auto pool = native_ ? native_maxima : composed_maxima;
     if (type_ != ElementType::i64) {
-      const Pooled pooled = pool(pooling_, input_.to(at::kDouble));
+      std::vector<double> values = widened<double>(input_);
+      const Pooled pooled = maxima_of(values);
       return with_indices(rounded(pooled.values), pooled);
     }
     // f64 cannot hold every i64, but it can hold each one's rank among the input's values.
-    const auto [sorted, ranks] = at::_unique(input_, /*sorted=*/true, /*return_inverse=*/true);
-    const Pooled pooled = pool(pooling_, ranks.to(at::kDouble));
-    const auto values = elements<std::int64_t>(sorted);
+    const std::vector<std::int64_t> values = widened<std::int64_t>(input_);
+    std::vector<std::int64_t> sorted = values;
+    std::ranges::sort(sorted);
+    std::vector<double> ranks;
+    ranks.reserve(values.size());
+    for (const std::int64_t value : values)
+      ranks.push_back(
+          static_cast<double>(std::ranges::lower_bound(sorted, value) - sorted.begin()));
+    const Pooled pooled = maxima_of(ranks);
     Tensor output(type_, shape_of(pooled.values));
     for (std::int64_t i = 0; const double rank : elements<double>(pooled.values)) {
-      output.set(i++, rank < 0 ? INT64_MIN : values[static_cast<std::size_t>(rank)]);
+      output.set(i++, rank < 0 ? INT64_MIN : sorted[static_cast<std::size_t>(rank)]);
     }
     return with_indices(std::move(output), pooled);
   }
 
   Tensor averages() const {
-    const at::Tensor input = input_.to(at::kDouble);
-    if (native_) return rounded(native_averages(pooling_, input));
-    std::vector<double> counts = divisors<double>(pooling_);
-    return rounded(composed_sums(pooling_, input)
-                       .view({pooling_.planes(), -1})
-                       .div(at::from_blob(counts.data(), {std::ssize(counts)}, input.options())));
+    std::vector<double> values = widened<double>(input_);
+    if (route_ == Route::native) return rounded(native_averages(pooling_, values));
+    const std::vector<double> counts = divisors<double>(pooling_);
+    const at::Tensor quotients = sums_of(values);
+    double* quotient = quotients.data_ptr<double>();
+    for (std::int64_t plane = 0; plane < pooling_.planes(); ++plane) {
+      for (const double count : counts) *quotient++ /= count;
+    }
+    return rounded(quotients);
   }
 
   Tensor integer_averages() const {
     Tensor output(type_, pooling_.output_shape());
     // Nothing limits the kernel of an empty input, so its divisors could overflow.
-    if (input_.numel() == 0) return output;
+    if (input_.size() == 0) return output;
 
     // The 32-bit halves of an i64 are summed apart, so that no sum overflows.
     const bool split = type_ == ElementType::i64;
-    const at::Tensor low_sums = composed_sums(
-        pooling_, split ? input_.bitwise_and(std::int64_t{UINT32_MAX}) : input_.to(at::kLong));
-    const at::Tensor high_sums =
-        split ? composed_sums(pooling_, input_.bitwise_right_shift(32)) : low_sums;
-    const auto low = elements<std::int64_t>(low_sums);
-    const auto high = elements<std::int64_t>(high_sums);
+    std::vector<std::int64_t> low = widened<std::int64_t>(input_);
+    std::vector<std::int64_t> high;
+    if (split) {
+      high = low;
+      for (std::int64_t& term : low) term &= UINT32_MAX;
+      for (std::int64_t& term : high) term >>= 32;
+      high = integer_sums_of(std::move(high));
+    }
+    low = integer_sums_of(std::move(low));
 
     const std::vector<Wide> counts = divisors<Wide>(pooling_);
     for (std::int64_t i = 0; i < output.size(); ++i) {
@@ -95,8 +156,10 @@ class Evaluation {
   }
 
   Tensor norms() const {
-    const at::Tensor powers = input_.to(at::kDouble).abs().pow_(pooling_.p);
-    at::Tensor norms = native_ ? native_sums(pooling_, powers) : composed_sums(pooling_, powers);
+    std::vector<double> powers = widened<double>(input_);
+    for (double& value : powers) value = std::abs(value);
+    flat(std::span(powers)).pow_(pooling_.p);
+    const at::Tensor norms = sums_of(powers);
     norms.pow_(1 / pooling_.p);
     if (pooling_.norm_divisor != 1) norms.div_(pooling_.norm_divisor);
     return rounded(norms);
@@ -104,7 +167,7 @@ class Evaluation {
 
   /// On the native route the sizes are libtorch's, not ours.
   Shape shape_of(const at::Tensor& result) const {
-    if (!native_) return pooling_.output_shape();
+    if (route_ != Route::native) return pooling_.output_shape();
     Shape shape = result.sizes().vec();
     if (pooling_.axes.size() == 1) shape.erase(shape.begin() + 2);
     return shape;
@@ -113,10 +176,10 @@ class Evaluation {
   Tensor rounded(const at::Tensor& result) const {
     Tensor output(type_, shape_of(result));
     const auto values = elements<double>(result);
-    if (type_ == ElementType::f64 || type_ == ElementType::f32) {
-      borrow(output, result.sizes()).copy_(result);
-    } else if (is_float(type_)) {
-      // libtorch would round twice, by way of f32.
+    // The output is sized by our own count, unless the route is native.
+    TORCH_CHECK(std::ssize(values) == output.size(), "libtorch found another number of windows");
+    if (is_float(type_)) {
+      // libtorch would round a 16-bit float twice, by way of f32.
       for (std::int64_t i = 0; i < output.size(); ++i) output.set(i, values[i]);
     } else {
       const auto lowest = static_cast<double>(traits(type_).lowest);
@@ -136,8 +199,8 @@ class Evaluation {
 
   const Pooling& pooling_;
   ElementType type_;
-  at::Tensor input_;
-  bool native_;
+  const Tensor& input_;
+  Route route_;
 };
 
 Outputs empty_outputs(const Pooling& pooling, ElementType type) {
@@ -151,17 +214,15 @@ Reply evaluate_channels_first(const Pooling& pooling, const Tensor& input) {
   require(output_size.has_value(), "the output's size does not fit in 64 bits");
   if (output_size == 0) return {{kComposed}, empty_outputs(pooling, input.type())};
 
-  // libtorch's integer average truncates, and overflows.
-  const bool is_integer_average =
-      pooling.reduction == Reduction::average && !is_float(input.type());
-  const bool native = !is_integer_average && has_native_windows(pooling);
-  const char* path = native && pooling.reduction != Reduction::norm ? kNative : kComposed;
-  if (!fits_in_memory(pooling, native)) {
+  const Route route = route_of(pooling, input.type());
+  const bool is_one_call = route == Route::native && pooling.reduction != Reduction::norm;
+  const char* path = is_one_call ? kNative : kComposed;
+  if (!fits_in_memory(pooling, route)) {
     return {{path}, Unsupported{"the case needs too much memory"}};
   }
   const LibtorchScope scope;
   try {
-    return {{path}, Evaluation(pooling, input, native).outputs()};
+    return {{path}, Evaluation(pooling, input, route).outputs()};
   } catch (const c10::Error& error) {
     // libtorch disputes a case that we hold valid, which the gate must show.
     return {{path}, Invalid{first_line(error)}};

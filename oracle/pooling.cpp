@@ -109,7 +109,8 @@ Tensor number_indices(const Pooling& pooling, const Shape& output_shape,
       const std::int64_t position = numbering.column_major
                                         ? to_column_major(pooling.axes, positions[output])
                                         : positions[output];
-      indices.set(output, static_cast<Number>(((plane * plane_size) + position) % modulus));
+      const std::int64_t index = (plane * plane_size) + position;
+      indices.set(output, static_cast<Number>(index < modulus ? index : index % modulus));
     }
   }
   return indices;

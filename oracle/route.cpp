@@ -13,6 +13,9 @@ constexpr std::int64_t kLargestNativeSize = std::int64_t{1} << 29;
 constexpr std::int64_t kElementAllowance = std::int64_t{1} << 25;
 constexpr std::int64_t kLargestGrowth = 8;
 
+/// Of cells, and of taps, on the padded route. So few 32-bit integers have an exact sum in f64.
+constexpr std::int64_t kMostPaddedWork = std::int64_t{1} << 16;
+
 bool is_native_axis(const Pooling& pooling, const Axis& axis) {
   if (axis.pad_begin != axis.pad_end || axis.pad_begin > axis.kernel / 2) return false;
   if (std::max<Wide>({axis.size, axis.stride, axis.dilation, axis.extent()}) > kLargestNativeSize) {
@@ -26,8 +29,6 @@ bool is_native_axis(const Pooling& pooling, const Axis& axis) {
   return axis.extent() == axis.kernel && (pooling.axes.size() < 3 || axis.size >= axis.kernel);
 }
 
-}  // namespace
-
 bool has_native_windows(const Pooling& pooling) {
   if (pooling.axes.size() > 3) return false;
   Wide volume = 1;
@@ -38,11 +39,32 @@ bool has_native_windows(const Pooling& pooling) {
   return volume <= kLargestNativeSize;
 }
 
-bool fits_in_memory(const Pooling& pooling, bool native) {
+bool is_small_when_padded(const Pooling& pooling) {
+  if (pooling.axes.size() > 3) return false;
+  Wide work = pooling.planes();
+  for (const Axis& axis : pooling.axes) {
+    const Wide cells = std::max(axis.span(), Wide{axis.windows} * axis.kernel);
+    if (axis.size == 0 || cells > kMostPaddedWork) return false;
+    work *= cells;
+  }
+  return work <= kMostPaddedWork;
+}
+
+}  // namespace
+
+Route route_of(const Pooling& pooling, ElementType type) {
+  // libtorch's integer average truncates, and overflows.
+  const bool is_integer_average = pooling.reduction == Reduction::average && !is_float(type);
+  if (!is_integer_average && has_native_windows(pooling)) return Route::native;
+  return is_small_when_padded(pooling) ? Route::padded : Route::by_axis;
+}
+
+bool fits_in_memory(const Pooling& pooling, Route route) {
+  if (route == Route::padded) return true;
   Wide elements = *element_count(pooling.input_shape());
   const Wide limit = std::max<Wide>(kElementAllowance, elements * kLargestGrowth);
   if (*element_count(pooling.output_shape()) > limit) return false;
-  if (native || elements == 0) return true;
+  if (route == Route::native || elements == 0) return true;
   for (const Axis& axis : std::views::reverse(pooling.axes)) {
     const Wide lines = elements / axis.size;
     if (axis.span() > limit / lines) return false;

@@ -13,6 +13,9 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <vector>
+
+#include "poolcheck/oracle/padded.hpp"
 
 namespace poolcheck::oracle {
 namespace {
@@ -27,13 +30,13 @@ at::DimVector per_axis(const Pooling& pooling, std::int64_t Axis::* field) {
 
 bool is_3d(const Pooling& pooling) { return pooling.axes.size() == 3; }
 
-at::Tensor as_batch(const Pooling& pooling, const at::Tensor& input) {
+at::Tensor as_batch(const Pooling& pooling, std::span<double> input) {
   at::DimVector shape = per_axis(pooling, &Axis::size);
   shape.insert(shape.begin(), {pooling.batch, pooling.channels});
-  return input.view(shape);
+  return at::from_blob(input.data(), shape, at::TensorOptions(at::kDouble));
 }
 
-at::Tensor avg_pool(const Pooling& pooling, const at::Tensor& input,
+at::Tensor avg_pool(const Pooling& pooling, std::span<double> input,
                     c10::optional<std::int64_t> divisor) {
   const auto function = is_3d(pooling) ? at::avg_pool3d : at::avg_pool2d;
   return function(as_batch(pooling, input), per_axis(pooling, &Axis::kernel),
@@ -90,7 +93,7 @@ void point_away_from_padding(const Pooling& pooling, const Pooled& pooled) {
 
 }  // namespace
 
-Pooled native_maxima(const Pooling& pooling, const at::Tensor& input) {
+Pooled native_maxima(const Pooling& pooling, std::span<double> input) {
   const auto adaptive = is_3d(pooling) ? at::adaptive_max_pool3d : at::adaptive_max_pool2d;
   const auto windowed = is_3d(pooling) ? at::max_pool3d_with_indices : at::max_pool2d_with_indices;
   const at::Tensor batch = as_batch(pooling, input);
@@ -103,7 +106,7 @@ Pooled native_maxima(const Pooling& pooling, const at::Tensor& input) {
   return std::tuple(values.contiguous(), indices.contiguous());
 }
 
-at::Tensor native_averages(const Pooling& pooling, const at::Tensor& input) {
+at::Tensor native_averages(const Pooling& pooling, std::span<double> input) {
   if (pooling.adaptive) {
     const at::Tensor batch = as_batch(pooling, input);
     const at::DimVector sizes = per_axis(pooling, &Axis::windows);
@@ -116,15 +119,34 @@ at::Tensor native_averages(const Pooling& pooling, const at::Tensor& input) {
   return avg_pool(pooling, input, volume);
 }
 
-at::Tensor native_sums(const Pooling& pooling, const at::Tensor& input) {
+at::Tensor native_sums(const Pooling& pooling, std::span<double> input) {
   return avg_pool(pooling, input, 1);
 }
 
-Pooled composed_maxima(const Pooling& pooling, const at::Tensor& input) {
+Pooled padded_maxima(const Pooling& pooling, std::span<double> input) {
+  const PaddedPlanes padded(pooling);
+  std::vector<double> copy = padded.copy_of(input, -HUGE_VAL);
+  Pooled pooled = native_maxima(padded.pooling(), copy);
+  if (pooling.indices) {
+    const std::span positions(pooled.indices.data_ptr<std::int64_t>(), pooled.indices.numel());
+    for (std::int64_t& position : positions) position = padded.source_of(position);
+    point_away_from_padding(pooling, pooled);
+  }
+  return pooled;
+}
+
+at::Tensor padded_sums(const Pooling& pooling, std::span<double> input) {
+  const PaddedPlanes padded(pooling);
+  std::vector<double> copy = padded.copy_of(input, 0);
+  return native_sums(padded.pooling(), copy);
+}
+
+Pooled maxima_by_axis(const Pooling& pooling, std::span<double> values) {
+  const at::Tensor input = flat(values);
   const auto integers = input.options().dtype(at::kLong);
   if (input.numel() == 0) {
-    const at::Tensor values = for_every_output(pooling, input, -HUGE_VAL);
-    return std::tuple(values, values.new_zeros(values.sizes(), integers));
+    const at::Tensor lowest = for_every_output(pooling, input, -HUGE_VAL);
+    return std::tuple(lowest, lowest.new_zeros(lowest.sizes(), integers));
   }
   Pooled pooled(input);
   if (pooling.indices) {
@@ -133,10 +155,10 @@ Pooled composed_maxima(const Pooling& pooling, const at::Tensor& input) {
         at::arange(plane_size, integers).expand({pooling.planes(), plane_size}).contiguous();
   }
   for_each_axis(pooling, [&](const Axis& axis, std::int64_t inner) {
-    const auto [values, winners] =
+    const auto [maxima, winners] =
         at::max_pool2d_with_indices(spanned(pooled.values, axis, inner, -HUGE_VAL),
                                     {axis.kernel, 1}, {axis.stride, 1}, 0, {axis.dilation, 1});
-    pooled.values = values;
+    pooled.values = maxima;
     if (pooling.indices) {
       pooled.indices =
           spanned(pooled.indices, axis, inner, 0).flatten(1).gather(1, winners.flatten(1));
@@ -146,7 +168,7 @@ Pooled composed_maxima(const Pooling& pooling, const at::Tensor& input) {
   return pooled;
 }
 
-at::Tensor composed_sums(const Pooling& pooling, const at::Tensor& input) {
+at::Tensor sums_by_axis(const Pooling& pooling, const at::Tensor& input) {
   if (input.numel() == 0) return for_every_output(pooling, input, 0);
   at::Tensor sums = input;
   for_each_axis(pooling, [&](const Axis& axis, std::int64_t inner) {
