@@ -167,5 +167,23 @@ TEST(Pool, RefusesAnotherInputOrAnUnknownInstructionSet) {
   EXPECT_THROW(Pool(plan, {"none", 0}), std::invalid_argument);
 }
 
+TEST(PoolReuse, AnswersAlikeAfterChangingInstructionSet) {
+  const Plan plan{.channels = 2,
+                  .axes = {{.input = 41, .output = 21, .kernel = 3, .stride = 2, .pad_begin = 1}},
+                  .indices = IndexNumbering{.channel_step = 41, .axis_steps = {1}}};
+  Tensor input(plan.type, input_shape(plan));
+  for (std::int64_t i = 0; i < input.size(); ++i) input.set(i, i * 37 % 83);
+  Pool reused(plan, instruction_sets().back());
+  for (const InstructionSet instruction_set : instruction_sets()) {
+    reused.use(instruction_set);
+    Outputs outputs{Tensor(plan.type, output_shape(plan)),
+                    Tensor(ElementType::i64, output_shape(plan))};
+    reused.run(input.bytes().data(), outputs.output.bytes().data(),
+               outputs.indices.value().bytes().data());
+    EXPECT_TRUE(outputs == pool(plan, input, instruction_set)) << instruction_set.name;
+  }
+  EXPECT_THROW(reused.use({"none", 0}), std::invalid_argument);
+}
+
 }  // namespace
 }  // namespace poolcheck::optimized
