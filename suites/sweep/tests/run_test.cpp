@@ -32,7 +32,7 @@ TEST(RunSweep, PassesACorrectKernelAndSaysWhatItCovered) {
 
 TEST(RunSweep, CatchesAFaultAtOneGeometry) {
   // Only rounding up gives five windows here.
-  const Axis geometry{11, 5, 4, 3, 1, 3, 2};
+  const Axis geometry{10, 5, 4, 3, 1, 3, 2};
   const auto lose_last_tap = [&](Plan& plan) {
     if (plan.axes.size() == 3 && plan.axes[1] == geometry && !plan.indices) --plan.axes[1].kernel;
   };
