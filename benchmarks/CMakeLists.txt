@@ -1,0 +1,5 @@
+# In bin/, since the libtorch target finds its module relative to the program.
+add_executable(three_way_loop three_way_loop.cpp)
+target_link_libraries(three_way_loop PRIVATE poolcheck::suites fmt::fmt)
+poolcheck_compile_options(three_way_loop)
+add_dependencies(three_way_loop poolcheck_libtorch)
