@@ -47,7 +47,7 @@ def indices_of(numbering: poolcheck.IndexNumbering, values: Array, taps: list[ra
         return -1
     batch, channel = np.indices(values.shape[:2])
     best = np.unravel_index(values.argmax(axis=-1), [len(along) for along in taps])
-    index = batch * numbering.batch_step + channel * numbering.channel_step
+    index: Any = batch * numbering.batch_step + channel * numbering.channel_step
     for along, tap, step in zip(taps, best, numbering.axis_steps, strict=True):
         index += (along.start + tap * along.step) * step
     return index
@@ -66,10 +66,11 @@ def pool(x: Array, case: poolcheck.Case) -> Array | tuple[Array, Array]:
     for window in itertools.product(*(range(axis.output) for axis in plan.axes)):
         taps = [axis.real_taps(o) for axis, o in zip(plan.axes, window, strict=True)]
         box = [slice(t.start, t.stop, t.step) if t else slice(0) for t in taps]
-        values = wide[(..., *box)].reshape(*planes, math.prod(map(len, taps)))
-        output[(..., *window)] = reduce(plan, values, divisor_of(plan, window))
+        values = wide[:, :, *box].reshape(*planes, math.prod(map(len, taps)))
+        at: tuple[slice | int, ...] = (slice(None), slice(None), *window)
+        output[at] = reduce(plan, values, divisor_of(plan, window))
         if plan.indices:
-            indices[(..., *window)] = indices_of(plan.indices, values, taps)
+            indices[at] = indices_of(plan.indices, values, taps)
 
     result = output.astype(x.dtype).reshape(plan.output_shape)
     if plan.indices is None:

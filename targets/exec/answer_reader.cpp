@@ -127,19 +127,17 @@ Json AnswerReader::object() {
   }
 }
 
-std::vector<Reply> AnswerReader::replies(ElementType input_type, bool is_binary) {
+std::vector<Reply> AnswerReader::replies(const Asked& asked) {
   Json json = object();
   try {
     const Json* paths = find_member(json, "paths");
-    if (paths == nullptr || json.contains("output"))
-      return {{{}, answer(json, input_type, is_binary)}};
+    if (paths == nullptr || json.contains("output")) return {{{}, answer(json, asked)}};
     if (!paths->is_object() || paths->empty())
       throw InputError("paths must be an object with an answer for each code path");
     std::vector<Reply> all;
     for (const auto& path : json["paths"].items()) {
-      add_reply(all, printable(path.key()), at_place(in_quotes(path.key()), [&] {
-                  return answer(path.value(), input_type, is_binary);
-                }));
+      add_reply(all, printable(path.key()),
+                at_place(in_quotes(path.key()), [&] { return answer(path.value(), asked); }));
     }
     return all;
   } catch (const InputError& error) {
@@ -148,7 +146,7 @@ std::vector<Reply> AnswerReader::replies(ElementType input_type, bool is_binary)
 }
 
 // Unlike a case file, an answer may have other keys: one that is misspelt leaves a gap that fails.
-Answer AnswerReader::answer(Json& json, ElementType input_type, bool is_binary) {
+Answer AnswerReader::answer(Json& json, const Asked& asked) {
   if (!json.is_object()) throw InputError("an answer must be an object, not " + describe(json));
   const Json* invalid = find_member(json, "invalid");
   const Json* unsupported = find_member(json, "unsupported");
@@ -161,26 +159,32 @@ Answer AnswerReader::answer(Json& json, ElementType input_type, bool is_binary) 
   if (invalid != nullptr) return Invalid{expect_string(*invalid, "invalid")};
   if (unsupported != nullptr) return Unsupported{expect_string(*unsupported, "unsupported")};
   Outputs outputs{
-      at_place("output", [&] { return tensor(json["output"], input_type, is_binary); })};
+      at_place("output", [&] { return tensor(json["output"], asked.input_type, asked); })};
   if (const Json* indices = find_member(json, "indices")) {
     outputs.index_type_stated = find_member(*indices, "dtype") != nullptr;
     outputs.indices =
-        at_place("indices", [&] { return tensor(json["indices"], ElementType::i64, is_binary); });
+        at_place("indices", [&] { return tensor(json["indices"], ElementType::i64, asked); });
   }
   return outputs;
 }
 
-Tensor AnswerReader::tensor(Json& json, ElementType default_type, bool is_binary) {
+Tensor AnswerReader::tensor(Json& json, ElementType default_type, const Asked& asked) {
   if (!json.is_object()) throw InputError("a tensor must be an object, not " + describe(json));
   const Json* stated = find_member(json, "dtype");
   const ElementType type =
       stated == nullptr ? default_type : parse_element_type(expect_string(*stated, "dtype"));
-  if (is_binary && !json.contains("data")) return binary_tensor(json, type);
+  if (asked.is_binary && !json.contains("data")) return binary_tensor(json, type);
   Json known;
   known["shape"] = std::move(json["shape"]);
   known["data"] = std::move(json["data"]);
   round_overflows(known["data"], type);
-  return tensor_from_json(known, type);
+  try {
+    return tensor_from_json(known, type);
+  } catch (const InputError&) {
+    // A program that accepts an invalid case may well get a negative size, or half an integer.
+    if (!asked.is_valid) return {};
+    throw;
+  }
 }
 
 Tensor AnswerReader::binary_tensor(const Json& json, ElementType type) {

@@ -14,6 +14,13 @@ namespace poolcheck {
 /// Reads one message of a program. Whatever else it gets, it throws as a BrokenDown.
 class AnswerReader {
  public:
+  /// What the reading of an answer depends on.
+  struct Asked {
+    ElementType input_type;
+    bool is_valid;
+    bool is_binary;
+  };
+
   /// `most_bytes` bounds a line, and a binary tensor.
   AnswerReader(ChildProgram& program, Seconds timeout, std::size_t most_bytes)
       : program_(program), timeout_(timeout), deadline_(timeout), most_bytes_(most_bytes) {}
@@ -21,11 +28,11 @@ class AnswerReader {
   /// The next line that is not blank, which holds an object.
   Json object();
   /// An answer, or one for each of several code paths.
-  std::vector<Reply> replies(ElementType input_type, bool is_binary);
+  std::vector<Reply> replies(const Asked& asked);
 
  private:
-  Answer answer(Json& json, ElementType input_type, bool is_binary);
-  Tensor tensor(Json& json, ElementType default_type, bool is_binary);
+  Answer answer(Json& json, const Asked& asked);
+  Tensor tensor(Json& json, ElementType default_type, const Asked& asked);
   Tensor binary_tensor(const Json& json, ElementType type);
   std::string line();
   void wait();

@@ -140,7 +140,7 @@ class ProgramTarget : public Implementation {
     std::vector<Reply> replies;
     try {
       replies = AnswerReader(*program_, timeout, longest_answer(request))
-                    .replies(request.input.type(), greeting_.is_binary);
+                    .replies({request.input.type(), request.plan != nullptr, greeting_.is_binary});
     } catch (const BrokenDown& error) {
       if (!is_first || error.breakdown().kind != Breakdown::Kind::timeout || !was_holding_output())
         throw;

@@ -91,6 +91,18 @@ TEST_F(Exec, IsLenientWhereThatIsHarmless) {
             Answer(Invalid{R"(a " NaN \)"}));
 }
 
+TEST_F(Exec, TakesAnyTensorForTheAcceptanceOfAnInvalidCase) {
+  const Case invalid =
+      make_case("onnx:22", "GlobalAveragePool", "", {1, 1, 2}, {}, ElementType::i32);
+  for (const std::string tensor :
+       {R"("shape": [1], "data": [0.5])", R"("shape": [-1], "data": [])"}) {
+    Worker& worker = start(R"(echo '{"output": {)" + tensor + "}}'");
+    EXPECT_TRUE(std::holds_alternative<Outputs>(answer_in(worker.run(invalid))));
+    EXPECT_TRUE(
+        broke(worker.run(maximum_of(1, ElementType::i8)), Breakdown::Kind::protocol, "output: "));
+  }
+}
+
 TEST_F(Exec, TellsAHangFromAMissingFlush) {
   const Outcome hung = start("sleep 300", ":", Seconds(0.2)).run(maximum_of(1));
   EXPECT_EQ(hung, Outcome(Breakdown{Breakdown::Kind::timeout, "gave no answer in 0.2 s"}));
