@@ -23,7 +23,7 @@ constexpr std::string_view kTrivialCase =
     R"("input":{"dtype":"f32","shape":[1,1,1,1],"data":[1]}})"
     "\n";
 
-Greeting greeting_from_json(Json json) {
+Greeting greeting_from_json(const Json& json) {
   expect_object(json, "it", {"poolcheck", "version", "capabilities", "transport", "wants"});
   if (const auto number = expect_integer(expect_member(json, "poolcheck"), "poolcheck");
       number != 1) {

@@ -34,7 +34,8 @@ pid_t start_daemon() {
   pid_t daemon = 0;
   if (::fork() == 0) {
     ::setsid();
-    if ((daemon = ::fork()) == 0) hang();
+    daemon = ::fork();
+    if (daemon == 0) hang();
     ::_exit(::write(pipe.writing.number(), &daemon, sizeof daemon) < 0 ? 1 : 0);
   }
   return ::read(pipe.reading.number(), &daemon, sizeof daemon) > 0 ? daemon : 0;

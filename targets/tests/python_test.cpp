@@ -10,7 +10,7 @@ class Python : public testing::Test {
  protected:
   /// Loads a function `f` with this body, or says why the test must be skipped.
   std::optional<std::string> start(const std::string& body, const std::string& top = "") {
-    const std::string error = load_error(
+    std::string error = load_error(
         "import numpy as np, poolcheck\n" + top + "\ndef f(x, case):\n  " + body + "\n", "f");
     if (error.find("cannot import numpy") != std::string::npos) return error;
     if (error != "no error") throw std::runtime_error(error);
@@ -39,7 +39,7 @@ TEST_F(Python, CarriesEveryTypeAndKeepsPrintsApart) {
   EXPECT_EQ(targets[0]->gate_cases(), 77);
   for (const ElementType type : kElementTypes) {
     // 10 is also the byte that ends a line.
-    for (const Number value : {Number(10), traits(type).highest}) {
+    for (const Number value : {Number{10}, traits(type).highest}) {
       const Case question = maximum_of(value, type);
       const Answer answer = answer_in(worker->run(question));
       if (answer == Answer(Unsupported{"bf16 needs the Python package ml_dtypes"})) continue;
