@@ -1,7 +1,6 @@
 #include "poolcheck/generators/sweep/frame.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "poolcheck/reference/geometry.hpp"
 
@@ -61,9 +60,9 @@ Geometries::Geometries(const Box& box, const Dialect& dialect, const OperatorVer
     sides_.push_back({&Axis::output, box.output});
   }
   sides_.push_back({&Axis::input, box.input});
-  // They differ in input, output and stride, and are valid in every mode.
-  others_ = {fitted({.input = 3, .output = 2, .kernel = 2, .stride = 1}, has_dilation),
-             fitted({.input = 2, .output = 1, .kernel = 2, .stride = 2}, has_dilation)};
+  overlapping_ = fitted({.input = 3, .output = 2, .kernel = 2, .stride = 1}, has_dilation);
+  single_ = fitted({.input = 2, .output = 1, .kernel = 2, .stride = 2}, has_dilation);
+  pointwise_ = fitted({.input = 2, .output = 2, .kernel = 1, .stride = 1}, has_dilation);
 }
 
 Axis Geometries::fitted(Axis wanted, bool has_dilation) const {
@@ -107,14 +106,15 @@ Frame Geometries::frame(const Axis& axis, std::int64_t rank, std::size_t swept,
   const bool has_partner = rank > 1 && kind_ != Kind::global;
   Frame frame{.batch = nearest(support_->batch, !has_partner || noise % 8 == 0 ? 2 : 1),
               .channels = nearest(support_->channels, std::max<std::int64_t>(most_taps(axis), 2)),
-              .axes = std::vector(rank, others_[1]),
+              .axes = std::vector(rank, single_),
               .swept = swept,
               .partner = swept,
               .layout = layout_};
   frame.axes[swept] = axis;
   if (rank > 1) {
     const std::size_t place = (swept + 1 + (noise / 8 % (rank - 1))) % rank;
-    frame.axes[place] = others_[0];
+    // Half of all cases have rank 3, and their size decides how long a sweep takes.
+    frame.axes[place] = rank == 3 && noise / 16 % 4 != 0 ? pointwise_ : overlapping_;
     if (has_partner) frame.partner = place;
   }
   return frame;

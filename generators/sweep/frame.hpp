@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -57,7 +56,10 @@ class Geometries {
   Layout layout_;
   const Support* support_;
   std::vector<Side> sides_;  ///< The fastest first.
-  std::array<Axis, 2> others_;
+  // The other axes, which are valid in every mode.
+  Axis overlapping_;  ///< Two windows that share a row.
+  Axis single_;       ///< One window.
+  Axis pointwise_;    ///< Two windows of one row each.
 };
 
 }  // namespace poolcheck::sweep
