@@ -15,6 +15,8 @@ Array = NDArray[np.float32]
 # By spatial rank: the greatest batch, channel count and axis length.
 LIMITS = {1: (2, 3, 14), 2: (1, 2, 7), 3: (1, 2, 4)}
 
+EVERY_PLANE = (slice(None), slice(None))
+
 
 @dataclass
 class Case:
@@ -61,13 +63,14 @@ def reference(case: Case) -> Array:
     """One NumPy call for each output position, over all batches and channels."""
     axes = tuple(range(2, case.x.ndim))
     per_axis = [windows(case, axis) for axis in range(len(axes))]
-    columns = []
+    columns: list[Array] = []
     for window in itertools.product(*per_axis):
-        taps = case.x[(..., *(real for real, _ in window))]
+        taps = case.x[(*EVERY_PLANE, *(real for real, _ in window))]
         if case.is_max:
             columns.append(taps.max(axes))
         else:
-            columns.append(taps.sum(axes) / math.prod(count for _, count in window))
+            divisor = np.float32(math.prod(count for _, count in window))
+            columns.append(taps.sum(axes) / divisor)
     return np.stack(columns, axis=-1).reshape(*case.x.shape[:2], *map(len, per_axis))
 
 
