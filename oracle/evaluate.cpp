@@ -123,7 +123,7 @@ class Evaluation {
     if (route_ == Route::native) return rounded(native_averages(pooling_, values));
     const std::vector<double> counts = divisors<double>(pooling_);
     const at::Tensor quotients = sums_of(values);
-    double* quotient = quotients.data_ptr<double>();
+    auto* quotient = quotients.data_ptr<double>();
     for (std::int64_t plane = 0; plane < pooling_.planes(); ++plane) {
       for (const double count : counts) *quotient++ /= count;
     }
