@@ -1,6 +1,6 @@
 # Without clang the tests drive this kernel with random bytes.
 add_library(libfuzzer_example OBJECT optimized_kernel.cpp)
-target_link_libraries(libfuzzer_example PUBLIC poolcheck::targets)
+target_link_libraries(libfuzzer_example PUBLIC poolcheck::libfuzzer)
 poolcheck_compile_options(libfuzzer_example)
 poolcheck_c_plugin(rare_fault rare_fault.c)
 

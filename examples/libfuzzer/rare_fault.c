@@ -1,13 +1,13 @@
 /* A plug-in with a planted fault, to show what coverage adds. Its fast path is for one layer of one
- * network, which random cases hardly ever are, and leaves out the last tap. */
+ * network, which random cases seldom are, and leaves out the last tap. */
 #include <poolcheck_plugin.h>
 
 static int is_the_tuned_layer(const poolcheck_plan* plan) {
   /* volatile keeps each test a branch of its own, as in a dispatcher that is spread over calls. */
   const volatile poolcheck_axis* axis = plan->axes;
   const volatile poolcheck_plan* layer = plan;
-  return axis->kernel == 5 && axis->stride == 3 && axis->dilation == 2 && axis->pad_begin == 1 &&
-         axis->pad_end == 3 && axis->output == 4 && layer->channels == 3 && layer->batch == 2;
+  return axis->kernel == 5 && axis->stride == 3 && axis->dilation == 2 && layer->channels == 3 &&
+         layer->batch == 3;
 }
 
 static poolcheck_status pool(const poolcheck_plan* plan, const poolcheck_call* call) {

@@ -36,13 +36,21 @@ class Harness {
   std::unique_ptr<State> state_;
 };
 
+/// Changes the first `size` bytes of `room`, and returns their new number. libFuzzer's own
+/// mutations mostly shift bytes, and so lose all of a case that they were meant to vary.
+std::size_t mutate(std::span<std::uint8_t> room, std::size_t size, unsigned seed);
+
 }  // namespace poolcheck::libfuzzer
 
-/// Defines libFuzzer's entry point. The arguments are a poolcheck::Kernel and, if wanted, Options.
-/// A program without it fuzzes the C plug-in that it links.
-#define POOLCHECK_FUZZ(...)                                                           \
-  extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) { \
-    static ::poolcheck::libfuzzer::Harness harness(__VA_ARGS__);                      \
-    harness.run({data, size});                                                        \
-    return 0;                                                                         \
+/// Defines libFuzzer's entry point and mutator. The arguments are a poolcheck::Kernel and, if
+/// wanted, Options. A program without it fuzzes the C plug-in that it links.
+#define POOLCHECK_FUZZ(...)                                                             \
+  extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {   \
+    static ::poolcheck::libfuzzer::Harness harness(__VA_ARGS__);                        \
+    harness.run({data, size});                                                          \
+    return 0;                                                                           \
+  }                                                                                     \
+  extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,  \
+                                                 std::size_t max_size, unsigned seed) { \
+    return ::poolcheck::libfuzzer::mutate({data, max_size}, size, seed);                \
   }

@@ -122,7 +122,7 @@ std::vector<Answer> examine(const PlacedCall& call) {
   Answer second = call(kSecond);
   if (second == answers.front()) return answers;
   if (auto what = find_poison(call, answers.front(), second))
-    throw BrokenDown(Breakdown::Kind::memory, std::move(*what));
+    throw BrokenDown(Breakdown::Kind::memory, *what);
   answers.push_back(std::move(second));
   return answers;
 }

@@ -6,7 +6,6 @@
 #include <exception>
 #include <new>
 #include <optional>
-#include <utility>
 
 #include "poolcheck/targets/outcome.hpp"
 #include "poolcheck/targets/plugin/fault_trap.hpp"
@@ -42,7 +41,7 @@ class GuardedCall : public CaseBuffers {
       thrown = std::current_exception();
     }
     // First, since whatever else went wrong may follow from it.
-    if (auto what = trespass()) throw BrokenDown(Breakdown::Kind::memory, std::move(*what));
+    if (const auto what = trespass()) throw BrokenDown(Breakdown::Kind::memory, *what);
     // A kernel may learn that a case is invalid by being denied a buffer.
     if (denial_ && (task_.plan != nullptr || !thrown)) throw BrokenDown(*denial_);
     if (thrown) std::rethrow_exception(thrown);

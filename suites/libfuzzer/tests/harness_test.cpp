@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <csignal>
 #include <random>
 #include <vector>
@@ -70,6 +71,21 @@ TEST(Harness, ABaselineCoversOnlyItsTarget) {
       R"({"format": 1, "entries": [{"reason": "known", "target": "kernel", "kind": "value"}]})");
   fuzz(example_with(spoil), 100, {.baseline = baseline});
   EXPECT_DEATH(fuzz(example_with(spoil), 100, {.baseline = baseline, .name = "other"}), "12345");
+}
+
+TEST(Harness, AMutationChangesAFewBytesInPlace) {
+  std::vector<std::uint8_t> bytes(200);
+  EXPECT_EQ(mutate(std::span(bytes).first(10), 0, 1), 10);
+  const std::size_t size = mutate(bytes, 10, 1);
+  std::ptrdiff_t total = 0;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    std::vector<std::uint8_t> changed(bytes.size());
+    EXPECT_EQ(mutate(changed, size, seed), size);
+    const std::ptrdiff_t changes = std::ssize(changed) - std::ranges::count(changed, 0);
+    EXPECT_LE(changes, 6);
+    total += changes;
+  }
+  EXPECT_GT(total, 100);
 }
 
 TEST(Harness, AWrongDescriptionExitsWithTwo) {
