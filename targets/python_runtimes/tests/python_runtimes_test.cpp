@@ -25,8 +25,8 @@ class PythonRuntimes : public PythonTest {
   }
 
   std::string version_of(const std::string& package) const {
-    shell("\"$PYTHON\" -c 'import importlib.metadata as m; print(m.version(\"" + package +
-          "\"), end=\"\")'");
+    shell(R"sh("$PYTHON" -c 'import importlib.metadata as m; print(m.version(")sh" + package +
+          R"sh("), end="")')sh");
     return printed();
   }
 };

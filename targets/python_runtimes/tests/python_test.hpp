@@ -30,8 +30,8 @@ class PythonTest : public testing::Test {
 
   /// Without importing it, so that a package that is there but broken fails its tests.
   bool has_package(const std::string& name) const {
-    return shell("\"$PYTHON\" -c 'import importlib.util as u; exit(not u.find_spec(\"" + name +
-                 "\"))'") == 0;
+    return shell(R"sh("$PYTHON" -c 'import importlib.util as u; exit(not u.find_spec(")sh" + name +
+                 R"sh("))')sh") == 0;
   }
 
   // These two return results.json. No baseline applies.
