@@ -12,7 +12,7 @@ Emphasis emphasis_of(std::int64_t ticket) {
                                                               {27, channels},
                                                               {3, deep_channels},
                                                               {28, common_layer},
-                                                              {18, large_window},
+                                                              {24, large_window},
                                                               {4, many_planes},
                                                               {4, broad_plane},
                                                               {3, long_kernel},

@@ -70,9 +70,9 @@ void fit_input(Draw& draw, Axis& axis, const WindowLimits& limits, std::int64_t 
 
 Axis draw_common_window(Draw& draw, const WindowLimits& limits) {
   using Layer = std::array<std::int64_t, 2>;
-  const auto [kernel, stride] = draw.weighted<Layer>({{14, {2, 2}},
-                                                      {14, {3, 2}},
-                                                      {10, {3, 1}},
+  const auto [kernel, stride] = draw.weighted<Layer>({{16, {2, 2}},
+                                                      {24, {3, 2}},
+                                                      {13, {3, 1}},
                                                       {3, {2, 1}},
                                                       {2, {3, 3}},
                                                       {2, {4, 4}},
@@ -88,10 +88,10 @@ Axis draw_common_window(Draw& draw, const WindowLimits& limits) {
   plain.stride_is_kernel = false;
   // The rest get any pads, which a fast path must take or decline.
   if (has_explicit_pads(limits) && draw.percent(70)) {
-    wish.pad_begin = wish.pad_end = (kernel - 1) / 2;
+    wish.pad_begin = wish.pad_end = stride > 1 && draw.percent(40) ? 0 : (kernel - 1) / 2;
     if (wish.pad_begin == 0 && draw.aim().support->pad.contains(0)) plain.pads = Pads::none;
   }
-  if (draw.percent(20)) wish.dilation = 2;
+  if (draw.percent(85)) wish.dilation = 2;
   return fit_window(draw, plain, wish);
 }
 

@@ -250,7 +250,8 @@ Geometry draw_global(Draw& draw, std::int64_t axes) {
       [&](Draw& part, const Outline& outline, std::int64_t i, const auto& earlier) {
         if (outline.is_square && i > 0) return earlier.front();
         std::int64_t size = draw_length(part, outline, i);
-        if (outline.is_common && outline.row == 0) size = part.between(2, axes <= 2 ? 8 : 3);
+        if (outline.is_common && outline.row == 0)
+          size = axes <= 2 && part.percent(30) ? 7 : part.between(2, axes <= 2 ? 8 : 3);
         size = within(part, support.input, within(part, support.kernel, size));
         return Axis{.input = size, .kernel = size};
       });

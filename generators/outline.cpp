@@ -55,6 +55,16 @@ void outline_common_layer(Draw& draw, Outline& outline) {
   if (kind >= 4) outline.windows = 2;
 }
 
+/// Running sums and prefix maxima start only where a long window slides over several of its
+/// lengths.
+void outline_sliding_window(Draw& draw, Outline& outline) {
+  const std::int64_t kernel = draw.between(5, 20);
+  outline.side = outline.axes == 2 ? draw.between(1, 3) : 1;
+  outline.volume = kernel * outline.side;
+  outline.row = draw.between(kernel / 2, 3 * kernel);
+  outline.batch = 1;
+}
+
 void outline_large_window(Draw& draw, Outline& outline) {
   // A sum of 8-bit values needs 130 taps to pass 2^15, and 258 to pass 2^16.
   const std::int64_t kind = draw.between(0, 19);
@@ -91,7 +101,12 @@ Outline draw_outline(Draw& draw, std::int64_t axes, Pooling pooling, Emphasis em
   set_ranges(outline, emphasis == none || emphasis == empty ? 0 : 1);
   switch (emphasis) {
     case none:
-    case empty: outline.is_square = draw.percent(20); break;
+      // Small common layers meet every mode, and so test the conditions that choose a fast path.
+      outline.is_common = axes > 1 && draw.percent(axes == 2 ? 35 : 15);
+      outline.is_square = outline.is_common || draw.percent(15);
+      if (outline.is_common && axes == 2) ++outline.windows;
+      break;
+    case empty: break;
     case long_axis: add_row(draw, outline); break;
     case channels: add_channels(draw, outline); break;
     case deep_channels:
@@ -100,7 +115,9 @@ Outline draw_outline(Draw& draw, std::int64_t axes, Pooling pooling, Emphasis em
       outline.windows = std::min<std::int64_t>(outline.windows, 2);
       break;
     case common_layer: outline_common_layer(draw, outline); break;
-    case large_window: outline_large_window(draw, outline); break;
+    case large_window:
+      (draw.percent(25) ? outline_sliding_window : outline_large_window)(draw, outline);
+      break;
     case many_planes:
       outline.batch = draw.percent(90) ? draw.between(4, 18) : draw.between(31, 260);
       outline.channels = draw.between(1, outline.batch > 18 ? 2 : 9);

@@ -165,7 +165,7 @@ class Lacks {
     unless(has({"ceil_mode", "rounding_type", "round_mode"}), {"ceil-rounding", "overhang"});
     // torch's pads are too short to fill a window, unless it is dilated. A norm of nothing is 0.
     unless(slides() && !is("lp") && (family_ != "torch" || is("max")), {"empty-window"});
-    unless(slides() && family_ != "openvino" && !(is("3d") && !is("max")), {"oversized-window"});
+    unless(slides() && family_ != "openvino" && (!is("3d") || is("max")), {"oversized-window"});
   }
 
   void note_windows() {

@@ -176,7 +176,15 @@ TEST(Reach, HasWhatFastPathsGetWrong) {
   };
   expect_reached(
       "torch", 20'000,
-      {{"None as an output size", only("adaptive_avg_pool2d"), {"two-axes"}, has_null},
+      {{"a fast path taken despite dilation",
+        only("max_pool2d"),
+        {"dilation", "!indices", "!padding", "!overhang", "!unequal-axes"},
+        on_an_axis([](const Axis& axis) { return axis.kernel == 3 && axis.stride == 2; })},
+       {"prefix maxima of a long window",
+        only("max_pool1d"),
+        {"multi-pass-window", "!stride"},
+        on_an_axis([](const Axis& axis) { return axis.input > 2 * axis.kernel; })},
+       {"None as an output size", only("adaptive_avg_pool2d"), {"two-axes"}, has_null},
        {"an empty stride", only("max_pool2d"), {"strides-left-out", "stride"}, has_stride}});
 }
 
