@@ -104,6 +104,31 @@ std::optional<double> Arguments::positive_real(const std::string& option) const 
   return value;
 }
 
+std::optional<double> Arguments::duration(const std::string& option) const {
+  const auto given = text(option);
+  if (!given) return std::nullopt;
+  static const std::map<std::string, double> kUnits{
+      {"", 1}, {"ms", 0.001}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
+  constexpr std::string_view kDigits = "0123456789.";
+  double seconds = 0;
+  for (std::string_view rest = *given; !rest.empty();) {
+    const std::string_view number = rest.substr(0, rest.find_first_not_of(kDigits));
+    rest.remove_prefix(number.size());
+    const std::string_view unit = rest.substr(0, rest.find_first_of(kDigits));
+    rest.remove_prefix(unit.size());
+    // Without a unit, the 30 of "1h30" could be minutes or seconds.
+    const auto scale =
+        unit.empty() && number != *given ? kUnits.end() : kUnits.find(lower_case(unit));
+    seconds +=
+        parse_whole<double>(number).value_or(NAN) * (scale == kUnits.end() ? NAN : scale->second);
+  }
+  if (!std::isfinite(seconds) || seconds <= 0) {
+    throw InputError(fmt::format("--{} takes a time such as 90s, 10m or 1h30m, not {}", option,
+                                 in_quotes(*given)));
+  }
+  return seconds;
+}
+
 std::string describe_options(const std::vector<Option>& options) {
   std::ostringstream text;
   text << description_of(options);

@@ -31,6 +31,8 @@ class Arguments {
   std::optional<std::uint64_t> number(const std::string& option, std::uint64_t least,
                                       std::uint64_t most) const;
   std::optional<double> positive_real(const std::string& option) const;
+  /// In seconds, from "90", "90s", "10m", "1h30m" or "2d".
+  std::optional<double> duration(const std::string& option) const;
 
  private:
   std::vector<std::string> words_;

@@ -23,8 +23,12 @@ struct Command {
 
 // Each is defined in the file of its name, and registered in dispatch.cpp.
 Command check_command();
+Command fuzz_command();
 Command replay_command();
 Command eval_command();
+Command explain_command();
+Command report_command();
+Command diff_command();
 Command list_command();
 
 /// Runs the command that a whole command line names, and reports its errors.

@@ -11,8 +11,9 @@ namespace poolcheck {
 namespace {
 
 const std::vector<Command>& commands() {
-  static const std::vector<Command> kCommands{check_command(), replay_command(), eval_command(),
-                                              list_command()};
+  static const std::vector<Command> kCommands{check_command(), fuzz_command(),    replay_command(),
+                                              eval_command(),  explain_command(), report_command(),
+                                              diff_command(),  list_command()};
   return kCommands;
 }
 
@@ -33,7 +34,7 @@ std::string overview() {
       "poolcheck tests pooling operators against ONNX, OpenVINO, torch, MindSpore and tract.\n\n"
       "Usage: poolcheck COMMAND [OPTIONS]\n\nCommands:\n";
   for (const Command& command : commands())
-    text += fmt::format("  {:<8}{}\n", command.name, command.summary);
+    text += fmt::format("  {:<9}{}\n", command.name, command.summary);
   return text +
          "\n`poolcheck COMMAND --help` describes a command, and `poolcheck --version` gives the "
          "version.\n\n"

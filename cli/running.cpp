@@ -1,36 +1,39 @@
 #include "poolcheck/cli/running.hpp"
 
-#include <sched.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
-#include <filesystem>
 #include <iostream>
+#include <string_view>
 
 #include "poolcheck/core/input_error.hpp"
-#include "poolcheck/core/parse.hpp"
-#include "poolcheck/core/spelling.hpp"
-#include "poolcheck/formats/tensor_json.hpp"
-#include "poolcheck/reference/opsets.hpp"
-#include "poolcheck/reports/progress.hpp"
 #include "poolcheck/reports/report_files.hpp"
 #include "poolcheck/reports/terminal.hpp"
-#include "poolcheck/targets/registry.hpp"
+#include "poolcheck/suites/baseline_update.hpp"
 
 namespace poolcheck {
 namespace {
 
-using enum Option::Use;
+std::atomic<bool> is_interrupted = false;
+std::atomic<int> interrupting_signal = 0;
 
-constexpr std::uint64_t kMostCases = 1'000'000'000'000;
-constexpr std::uint64_t kMostJobs = 1024;
-constexpr std::uint64_t kMostShards = 1'000'000;
+void note_interruption(int signal) {
+  constexpr std::string_view kNotice =
+      "\npoolcheck: finishing the report; interrupt again to quit\n";
+  interrupting_signal = signal;
+  is_interrupted = true;
+  Target::abandon();
+  [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, kNotice.data(), kNotice.size());
+}
 
-/// The cores that this process may use, which a container or a scheduler can restrict.
-std::uint64_t usable_cores() {
-  cpu_set_t cores;
-  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+/// A scheduler sends SIGTERM when the time is up.
+void catch_interruptions() {
+  struct sigaction once{};
+  once.sa_handler = note_interruption;
+  once.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &once, nullptr);
 }
 
 bool is_set(const char* variable) {
@@ -45,137 +48,59 @@ bool is_interactive(int stream) {
          (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
-void read_shard(const std::string& text, RunOptions& options) {
-  const std::size_t slash = text.find('/');
-  const auto shard = parse_whole<std::uint64_t>(text.substr(0, slash));
-  const auto count = slash == std::string::npos
-                         ? std::nullopt
-                         : parse_whole<std::uint64_t>(text.substr(slash + 1));
-  if (!shard || !count || *shard >= *count || *count > kMostShards) {
-    throw InputError("--shard takes I/N with I from 0 to N-1, as in 0/4, not " + in_quotes(text));
-  }
-  options.shard = static_cast<std::int64_t>(*shard);
-  options.shard_count = static_cast<std::int64_t>(*count);
-}
-
-Policy policy_of(const Arguments& arguments) {
-  Policy policy;
-  if (arguments.has("strict")) policy.readings = Readings::principal_only;
-  if (arguments.has("narrow-sums")) policy.accumulation = Accumulation::element_type;
-  if (!arguments.has("no-baseline")) {
-    for (const std::string& file : arguments.all("baseline")) {
-      policy.baseline.add_file(file);
-      for (const BaselineEntry& entry : policy.baseline.entries()) {
-        at_place(printable(file), [&] { known_target(entry.target); });
-      }
-    }
-    policy.baseline.add_shipped();
-  } else if (arguments.has("baseline")) {
-    throw InputError("--baseline and --no-baseline exclude each other");
-  }
-  return policy;
-}
-
-RunOptions run_options_of(const Arguments& arguments) {
-  RunOptions options{policy_of(arguments)};
-  options.jobs =
-      static_cast<std::int64_t>(arguments.number("jobs", 1, kMostJobs).value_or(usable_cores()));
-  options.timeout = timeout_of(arguments);
-  if (const auto shard = arguments.text("shard")) read_shard(*shard, options);
-  return options;
-}
-
-std::vector<std::string> judging_options_of(const Arguments& arguments) {
-  std::vector<std::string> words;
-  for (const std::string name : {"strict", "narrow-sums", "no-baseline"}) {
-    if (arguments.has(name)) words.push_back("--" + name);
-  }
-  if (const auto timeout = arguments.text("timeout"))
-    words.insert(words.end(), {"--timeout", *timeout});
-  return words;
-}
-
 }  // namespace
 
-Option timeout_option() {
-  return {"timeout", once, "SECONDS", "How long a target may take for one case. Default: 10."};
+Session::Session(const Arguments& arguments)
+    : arguments_(arguments),
+      options_(run_options_of(arguments)),
+      targets_(targets_of(arguments)),
+      progress_(std::cerr, is_interactive(STDERR_FILENO)) {
+  at_place("--out", [&] { prepare_report_dir(out_of(arguments)); });
+  // Neither a reader that leaves early, such as `head`, nor a limit on file size may end the run.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  catch_interruptions();
+  options_.interrupted = &is_interrupted;
+  options_.on_progress = [this](std::int64_t done, std::int64_t total, std::int64_t failed) {
+    progress_.update(done, total, failed);
+  };
 }
 
-std::vector<Option> running_options(const std::vector<Option>& own) {
-  std::vector<Option> options{
-      {"target", repeated, "NAME",
-       "What to test; see `poolcheck list targets`. May be repeated. Default: optimized and "
-       "libtorch."},
-      {"opset", repeated, "OPSET",
-       "Only this opset, such as onnx:19 or torch; onnx alone means every version. May be "
-       "repeated."},
-      {"op", repeated, "NAME", "Only this operator, spelt as in its opset. May be repeated."},
-      {"dtype", repeated, "TYPE",
-       "Only this element type: f64, f32, f16, bf16, i8, u8, i32 or i64. May be repeated."}};
-  options.insert(options.end(), own.begin(), own.end());
-  options.insert(
-      options.end(),
-      {{"jobs", once, "N",
-        "Cases in flight at once; the result does not depend on it. Default: one for each core."},
-       {"shard", once, "I/N", "Only part I of N, counting from 0."},
-       timeout_option(),
-       {"baseline", repeated, "FILE",
-        "Accept the failures that FILE describes, beside libtorch's known faults."},
-       {"no-baseline", flag, "", "Accept no failure, not even libtorch's known faults."},
-       {"strict", flag, "",
-        "Accept only the principal reading of each open rule, and no answer to an invalid case."},
-       {"narrow-sums", flag, "",
-        "Let f16 and bf16 be summed in their own precision instead of f32."},
-       {"out", once, "DIR",
-        "Where results.json, report.html and junit.xml go. Default: poolcheck-out."}});
-  return options;
+void Session::describe(Result& result) const {
+  result.run.command = arguments_.command_line();
+  result.run.judging_options = judging_options_of(arguments_);
+  result.run.types = selection_of(arguments_).types;
+  result.run.is_large = arguments_.has("large");
+  // Stored cases need no declaration to go by, and show what was left out as unsupported.
+  for (std::size_t number = 0; number < targets_.size() && result.run.suite != "replay"; ++number)
+    result.targets[number].left_out =
+        left_out(selection_of(arguments_), targets_[number]->capabilities());
 }
 
-Selection selection_of(const Arguments& arguments) {
-  Selection selection{.ops = arguments.all("op")};
-  for (const std::string& text : arguments.all("opset")) {
-    at_place("--opset", [&] { family_of(selection.opsets.emplace_back(parse_opset(text))); });
+ExitStatus Session::finish(Result result) {
+  progress_.finish();
+  describe(result);
+  if (arguments_.has("update-baseline") && !result.run.is_incomplete &&
+      result.total().judged() > 0) {
+    const std::filesystem::path file = *arguments_.text("baseline");
+    write_file(file, update_baseline(file, result));
   }
-  for (const std::string& name : arguments.all("dtype")) {
-    selection.types.push_back(at_place("--dtype", [&] { return parse_element_type(name); }));
+  const ExitStatus status = publish(result, out_of(arguments_));
+  if (result.run.is_incomplete && is_interrupted) {
+    // A shell script stops only if its command has died of the signal.
+    targets_.clear();
+    std::raise(interrupting_signal);
   }
-  at_place("--op", [&] { selection.check(); });
-  return selection;
-}
-
-Seconds timeout_of(const Arguments& arguments) {
-  return Seconds(arguments.positive_real("timeout").value_or(RunOptions().timeout.count()));
-}
-
-std::optional<std::int64_t> cases_of(const Arguments& arguments) {
-  return arguments.number("cases", 0, kMostCases);
-}
-
-std::optional<std::uint64_t> seed_of(const Arguments& arguments) {
-  return arguments.number("seed", 0, UINT64_MAX);
+  return status;
 }
 
 ExitStatus run_and_report(const Arguments& arguments,
                           const std::function<Result(const Targets&, const RunOptions&)>& suite) {
-  // A reader that leaves early, such as `head`, must not cost the reports.
-  std::signal(SIGPIPE, SIG_IGN);
-  RunOptions options = run_options_of(arguments);
-  const std::vector<std::string> names = arguments.has("target")
-                                             ? arguments.all("target")
-                                             : std::vector<std::string>{"optimized", "libtorch"};
-  const Targets targets = at_place("--target", [&] { return start_targets(names); });
-  const std::filesystem::path out = arguments.text("out").value_or("poolcheck-out");
-  at_place("--out", [&] { prepare_report_dir(out); });
+  Session session(arguments);
+  return session.finish(suite(session.targets(), session.options()));
+}
 
-  Progress progress(std::cerr, is_interactive(STDERR_FILENO));
-  options.on_progress = [&](std::int64_t done, std::int64_t total, std::int64_t failed) {
-    progress.update(done, total, failed);
-  };
-  Result result = suite(targets, options);
-  progress.finish();
-  result.run.command = arguments.command_line();
-  result.run.judging_options = judging_options_of(arguments);
-
+ExitStatus publish(const Result& result, const std::filesystem::path& out) {
   // The summary first, so that a full disk does not lose the verdict too.
   std::cout << terminal_summary(result, out, is_interactive(STDOUT_FILENO) && !is_set("NO_COLOR"))
             << std::flush;

@@ -1,28 +1,44 @@
 #pragma once
 
-#include <cstdint>
+#include <filesystem>
 #include <functional>
-#include <optional>
-#include <vector>
+#include <string>
 
 #include "poolcheck/cli/command.hpp"
-#include "poolcheck/generators/selection.hpp"
-#include "poolcheck/suites/runner.hpp"
+#include "poolcheck/cli/options.hpp"
+#include "poolcheck/reports/progress.hpp"
 
-// What the commands that run targets have in common.
 namespace poolcheck {
 
-/// The shared options, with the command's `own` after those that select.
-std::vector<Option> running_options(const std::vector<Option>& own);
-Option timeout_option();
+/// One run of a command, from starting its targets to its exit status. Ctrl-C ends the cases early,
+/// and a second one the program.
+class Session {
+ public:
+  explicit Session(const Arguments& arguments);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
 
-Selection selection_of(const Arguments& arguments);
-Seconds timeout_of(const Arguments& arguments);
-std::optional<std::int64_t> cases_of(const Arguments& arguments);
-std::optional<std::uint64_t> seed_of(const Arguments& arguments);
+  const Targets& targets() const { return targets_; }
+  const RunOptions& options() const { return options_; }
+  Progress& progress() { return progress_; }
 
-/// Starts the targets, runs `suite` on them with progress shown, and writes the reports.
+  /// Adds what only the command line knows.
+  void describe(Result& result) const;
+  /// Updates the baseline if that was asked for, prints the summary and writes the reports.
+  ExitStatus finish(Result result);
+
+ private:
+  const Arguments& arguments_;
+  RunOptions options_;
+  Targets targets_;
+  Progress progress_;
+};
+
+/// Runs `suite` in a session of its own.
 ExitStatus run_and_report(const Arguments& arguments,
                           const std::function<Result(const Targets&, const RunOptions&)>& suite);
+
+/// Prints the summary and writes the reports.
+ExitStatus publish(const Result& result, const std::filesystem::path& out);
 
 }  // namespace poolcheck

@@ -27,8 +27,10 @@ Findings accepted_findings(const Result& result) { return ordered_findings(resul
 Findings findings_of(const Result& result, const Cell& cell) {
   Findings matching;
   for (const Finding& finding : result.findings) {
-    const bool is_here = finding.target == cell.target && finding.shrunk.op == cell.op &&
-                         std::ranges::count(finding.opsets, cell.opset) > 0;
+    const bool is_here =
+        finding.target == cell.target &&
+        (finding.shrunk.op == cell.op || std::ranges::count(finding.ops, cell.op) > 0) &&
+        std::ranges::count(finding.opsets, cell.opset) > 0;
     const bool is_counted = (cell.tally.failed > 0 && !finding.accepted()) ||
                             (cell.tally.accepted > 0 && finding.accepted_count > 0);
     if (is_here && is_counted) matching.push_back(&finding);
@@ -52,6 +54,7 @@ std::vector<std::string> target_names(const Result& result) {
 std::string headline(const Result& result) {
   const Tally total = result.total();
   if (total.judged() == 0) return "nothing was judged";
+  if (total.failed == 0 && result.run.is_incomplete) return "the run is incomplete";
   if (total.failed == 0) return total.accepted > 0 ? "no new findings" : "no findings";
   const std::int64_t findings = std::ssize(new_findings(result));
   return findings > 0 ? counted(findings, "new finding") : counted(total.failed, "failure");
@@ -105,6 +108,46 @@ std::string count_text(const Finding& finding) {
     text += ", " + grouped(finding.accepted_count) + " of them accepted";
   }
   return finding.flaky ? text + ", flaky" : text;
+}
+
+std::string cause_text(const Finding& finding) {
+  const std::string conditions =
+      finding.conditions.empty() ? "" : "only " + joined(finding.conditions);
+  if (!finding.cause) return conditions.empty() ? "none known" : "none known; fails " + conditions;
+  if (finding.explanation.empty()) return *finding.cause;
+  return finding.explanation + " (" + *finding.cause + ")" +
+         (conditions.empty() ? "" : "; " + conditions);
+}
+
+std::vector<std::string> all_notes(const Result& result) {
+  std::vector<std::string> notes = result.notes;
+  for (const EntryUse& use : result.baseline) {
+    if (!use.is_stale()) continue;
+    notes.push_back("A baseline entry no longer fires, in " + counted(use.tried, "case") +
+                    " that it describes: " + use.place + " (" + use.reason + ").");
+  }
+  return notes;
+}
+
+std::vector<Reach> reach_of(const Result& result) {
+  return result.coverage.reach(result.run.types, result.run.is_large);
+}
+
+std::string reach_text(const std::vector<Reach>& reaches) {
+  std::int64_t reached = 0;
+  std::int64_t possible = 0;
+  std::int64_t reached_pairs = 0;
+  std::int64_t possible_pairs = 0;
+  for (const Reach& reach : reaches) {
+    reached += std::ssize(reach.reached);
+    possible += std::ssize(reach.reached) + std::ssize(reach.missed);
+    reached_pairs += reach.reached_pairs;
+    possible_pairs += reach.reached_pairs + std::ssize(reach.missed_pairs);
+  }
+  if (reaches.empty()) return {};
+  return "Reached, over " + counted(std::ssize(reaches), "operator version") + ": " +
+         grouped(reached) + " of " + counted(possible, "situation") + ", and " +
+         grouped(reached_pairs) + " of " + counted(possible_pairs, "pair") + ".";
 }
 
 std::string opsets_text(const Finding& finding) {

@@ -57,6 +57,17 @@ std::string_view symptom(FailureKind kind);
 /// "12 failures, 3 of them accepted"
 std::string count_text(const Finding& finding);
 
+/// "pads a maximum with zeros (zero-padding); only with padding", or "none known; fails only ..."
+std::string cause_text(const Finding& finding);
+
+/// The notes of the run, then one for each stale baseline entry.
+std::vector<std::string> all_notes(const Result& result);
+
+std::vector<Reach> reach_of(const Result& result);
+
+/// "Situations reached: 3,410 of 3,412, and 91% of their pairs." Empty if there are none.
+std::string reach_text(const std::vector<Reach>& reaches);
+
 /// "onnx:19, onnx:22"
 std::string opsets_text(const Finding& finding);
 

@@ -21,7 +21,7 @@ constexpr const char* kScript =
 
 Html totals(const Tally& total) {
   Html items;
-  for (const Verdict& verdict : kVerdicts) {
+  for (const reports::Verdict& verdict : kVerdicts) {
     const std::int64_t count = total.*verdict.count;
     items += markup(
         R"(<li class="count {}">{}<b>{}</b> {}</li>)",
@@ -45,6 +45,7 @@ Html navigation(const Result& result) {
   link_if(!new_findings(result).empty(), "new", "New");
   link_if(!accepted_findings(result).empty(), "accepted", "Accepted");
   link_if(!result.targets.empty(), "targets", "Targets");
+  link_if(!result.coverage.empty(), "reach", "Reach");
   link_if(true, "rerun", "Rerun");
   return links;
 }
@@ -71,10 +72,11 @@ std::string html_report(const Result& result) {
                           {"run", run_text(result)},
                           {"totals", totals(result.total())},
                           {"overview", findings_overview(result)},
-                          {"notes", notes_list(result.notes)},
+                          {"notes", notes_list(all_notes(result))},
                           {"matrix", matrix_section(result)},
                           {"findings", findings_sections(result)},
                           {"targets", targets_section(result)},
+                          {"reach", reach_section(result)},
                           {"rerun", rerun_facts(result.run)}})
       .source();
 }

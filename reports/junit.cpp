@@ -41,7 +41,7 @@ std::string finding_text(const RunInfo& run, const Finding& finding) {
       fmt::format("{} finding {}: {} ({} in {})\n{}\n", finding.accepted() ? "Accepted" : "New",
                   finding.id, symptom(finding.kind), count_text(finding), opsets_text(finding),
                   cut(finding.message, kLongestMessage));
-  if (finding.cause) text += fmt::format("Cause: {}\n", *finding.cause);
+  text += fmt::format("Cause: {}\n", cause_text(finding));
   text += fmt::format("Rule {} ({}): {}\nSource: {}\n", rule.id, name(rule.standing),
                       rule.statement, rule.source);
   for (const std::string& reason : finding.reasons) text += fmt::format("Baseline: {}\n", reason);
@@ -81,13 +81,17 @@ void add_cell(pugi::xml_node suite, const Result& result, const Cell& cell) {
   add_text(test, "system-out", joined(output, "\n"));
 }
 
-void add_empty_run(pugi::xml_node root, const Result& result) {
+/// For a run that fails though no case may have.
+void add_failed_run(pugi::xml_node root, const Result& result) {
+  const bool is_empty = result.total().judged() == 0;
   const pugi::xml_node suite = root.append_child("testsuite");
   set(suite, "name", "poolcheck");
-  const pugi::xml_node failure = add_text(add_test(suite, "poolcheck", "judges at least one case"),
-                                          "failure", joined(result.notes, "\n"));
-  set(failure, "message", "nothing was judged: " + tally_text(result.total()));
-  set(failure, "type", "nothing-judged");
+  const pugi::xml_node failure = add_text(
+      add_test(suite, "poolcheck", is_empty ? "judges at least one case" : "runs every case"),
+      "failure", joined(result.notes, "\n"));
+  set(failure, "message",
+      (is_empty ? "nothing was judged: " : "the run is incomplete: ") + tally_text(result.total()));
+  set(failure, "type", is_empty ? "nothing-judged" : "incomplete");
 }
 
 /// Counts what was written, so that the numbers cannot disagree with it.
@@ -126,7 +130,7 @@ std::string junit_xml(const Result& result) {
   pugi::xml_node root = document.append_child("testsuites");
   set(root, "name", "poolcheck " + result.run.suite);
 
-  if (result.total().judged() == 0) add_empty_run(root, result);
+  if (result.total().judged() == 0 || result.run.is_incomplete) add_failed_run(root, result);
   std::map<Opset, pugi::xml_node> suites;
   for (const Cell& cell : result.cells) {
     pugi::xml_node& suite = suites[cell.opset];

@@ -33,7 +33,9 @@ Progress::Progress(std::ostream& stream, bool is_terminal, std::function<Time()>
 
 void Progress::update(std::int64_t done, std::int64_t total, std::int64_t failed) {
   if (is_terminal_) {
-    draw_bar(done, total, failed);
+    draw_bar(done, time_ ? 0 : total, failed);
+  } else if (time_) {
+    print_time(done, failed);
   } else {
     print_line(done, total, failed);
   }
@@ -67,9 +69,21 @@ void Progress::draw_bar(std::int64_t done, std::int64_t total, std::int64_t fail
       parts.push_back(duration_text(static_cast<double>(total - done) / rate) + " left");
     }
   }
+  if (time_ && std::isfinite(time_->count()))
+    parts.push_back(duration_text(std::max(time_->count() - seconds, 0.0)) + " left");
   std::string line(kEraseLine);
   line.append(kWrapOff).append(joined(parts, "  ")).append(kWrapOn);
   stream_ << line << std::flush;
+}
+
+void Progress::print_time(std::int64_t done, std::int64_t failed) {
+  const Time now = now_();
+  const double interval = std::clamp(time_->count() / 10, 1.0, 60.0);
+  if (now - printed_at_.value_or(start_) < std::chrono::duration<double>(interval)) return;
+  printed_at_ = now;
+  stream_ << duration_text(std::chrono::duration<double>(now - start_).count()) + ": " +
+                 counted(done, "case") + ", " + grouped(failed) + " failed\n"
+          << std::flush;
 }
 
 void Progress::print_line(std::int64_t done, std::int64_t total, std::int64_t failed) {

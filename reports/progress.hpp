@@ -20,17 +20,23 @@ class Progress {
   /// `done` and `total` count cases, `failed` verdicts. A total of 0 stands for an unknown one.
   void update(std::int64_t done, std::int64_t total, std::int64_t failed);
 
+  /// For a run that ends after so long, whatever its total.
+  void count_down(std::chrono::duration<double> time) { time_ = time; }
+
   /// Erases the bar.
   void finish();
 
  private:
   void draw_bar(std::int64_t done, std::int64_t total, std::int64_t failed);
+  void print_time(std::int64_t done, std::int64_t failed);
   void print_line(std::int64_t done, std::int64_t total, std::int64_t failed);
 
   std::ostream& stream_;
   bool is_terminal_;
   std::function<Time()> now_;
   Time start_;
+  std::optional<std::chrono::duration<double>> time_;
+  std::optional<Time> printed_at_;
   std::optional<Time> drawn_at_;
   std::int64_t tenths_printed_ = 0;
 };

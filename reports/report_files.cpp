@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "poolcheck/core/input_error.hpp"
+#include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/reports/html.hpp"
 #include "poolcheck/reports/junit.hpp"
 #include "poolcheck/reports/results_json.hpp"
@@ -73,10 +74,15 @@ class Draft {
   int descriptor_ = -1;
 };
 
-void make_room(const fs::path& dir) {
+void make_folder(const fs::path& dir) {
   std::error_code error;
   fs::create_directories(dir, error);
   if (error) fail("create the folder", dir, error);
+}
+
+void make_room(const fs::path& dir) {
+  make_folder(dir);
+  std::error_code error;
   for (const std::string_view file : {kResultsFile, kHtmlFile, kJunitFile}) {
     if (fs::is_directory(fs::symlink_status(dir / file, error))) {
       fail("write", dir / file, std::make_error_code(std::errc::is_a_directory));
@@ -102,6 +108,22 @@ void write_reports(const Result& result, const fs::path& dir) {
   results.publish();
   html.publish();
   junit.publish();
+}
+
+void write_file(const fs::path& path, std::string_view text) {
+  const fs::path destination = fs::weakly_canonical(fs::absolute(path));
+  make_folder(destination.parent_path());
+  Draft draft(destination);
+  draft.write(text);
+  draft.publish();
+}
+
+void add_to_corpus(const Result& result, const fs::path& dir) {
+  for (const Finding& finding : result.findings) {
+    const fs::path file = dir / (finding.id + ".json");
+    if (finding.target != kStoredAnswers && !fs::exists(file))
+      write_file(file, to_text(finding.shrunk) + "\n");
+  }
 }
 
 }  // namespace poolcheck

@@ -19,4 +19,10 @@ void prepare_report_dir(const std::filesystem::path& dir);
 /// nothing else in `dir`. Throws InputError.
 void write_reports(const Result& result, const std::filesystem::path& dir);
 
+/// Replaces one file atomically, through a symbolic link if it is one. Throws InputError.
+void write_file(const std::filesystem::path& path, std::string_view text);
+
+/// Keeps the case of each finding of a target as <id>.json in `dir`, unless it has that file.
+void add_to_corpus(const Result& result, const std::filesystem::path& dir);
+
 }  // namespace poolcheck

@@ -8,8 +8,6 @@
 namespace poolcheck {
 namespace {
 
-constexpr int kFormat = 1;
-
 template <class Item, class Convert>
 Json array_of(const std::vector<Item>& items, Convert convert) {
   Json array = Json::array();
@@ -43,6 +41,10 @@ Json run_json(const RunInfo& run) {
   json["shard"] = run.shard;
   json["shard_count"] = run.shard_count;
   json["seconds"] = run.seconds;
+  json["incomplete"] = run.is_incomplete;
+  json["next_case"] = run.next_case;
+  json["dtypes"] = array_of(run.types, [](ElementType type) { return name(type); });
+  json["large"] = run.is_large;
   return json;
 }
 
@@ -53,6 +55,8 @@ Json target_json(const TargetSummary& target) {
   json["paths"] = target.paths;
   json["accepted_invalid"] = target.accepted_invalid;
   json["readings"] = target.readings;
+  json["capabilities"] = target.capabilities.empty() ? Json() : Json::parse(target.capabilities);
+  json["left_out"] = target.left_out;
   return json;
 }
 
@@ -87,18 +91,84 @@ Json finding_json(const Finding& finding) {
   json["expected"] = to_json(finding.expected);
   json["actual"] = finding.actual ? to_json(*finding.actual) : Json();
   json["wrong_elements"] = finding.wrong_elements;
+  json["explanation"] = finding.explanation;
+  json["conditions"] = finding.conditions;
+  json["situations"] = finding.situations;
+  json["dtypes"] = finding.types;
+  json["ops"] = finding.ops;
+  json["aliases"] = finding.aliases;
   return json;
 }
 
-Json rules_json(const std::vector<Finding>& findings) {
+Json entry_json(const EntryUse& use) {
+  return {{"place", use.place}, {"target", use.target},   {"reason", use.reason},
+          {"tried", use.tried}, {"covered", use.covered}, {"stale", use.is_stale()}};
+}
+
+Json reach_json(const Reach& reach) {
+  const auto name_of = [](const Situation* situation) { return situation->name; };
+  Json reached = Json::object();
+  for (const auto& [situation, count] : reach.reached)
+    reached[std::string(situation->name)] = count;
+  return {{"opset", to_string(reach.opset)},
+          {"op", reach.op},
+          {"cases", reach.cases},
+          {"reached", reached},
+          {"missed", array_of(reach.missed, name_of)},
+          {"impossible", array_of(reach.impossible, name_of)},
+          {"reached_pairs", reach.reached_pairs},
+          {"missed_pairs", reach.missed_pairs.size()},
+          {"impossible_pairs", reach.impossible_pairs}};
+}
+
+Json circumstances_json(const Circumstances& shared) {
+  return {{"failures", shared.failures},
+          {"situations", shared.situations},
+          {"dtypes", shared.types},
+          {"places", shared.places},
+          {"least", shared.least}};
+}
+
+Json contribution_json(const Contribution& contribution) {
+  return {{"finding", finding_json(contribution.finding)},
+          {"entries", contribution.entries},
+          {"shrunk", circumstances_json(contribution.shrunk)},
+          {"preference", contribution.preference}};
+}
+
+Json evidence_json(const Evidence& evidence) {
+  Json groups = Json::array();
+  for (const auto& [key, group] : evidence.groups) {
+    groups.push_back({{"key", key},
+                      {"rank", group.rank},
+                      {"origins", group.origins},
+                      {"circumstances", circumstances_json(group.circumstances)},
+                      {"contributions", array_of(group.contributions, contribution_json)}});
+  }
+  Json counts = Json::array();
+  for (const auto& [verdicts, count] : evidence.counts) {
+    counts.push_back({{"opset", to_string(verdicts.opset)},
+                      {"op", verdicts.op},
+                      {"target", verdicts.target},
+                      {"groups", verdicts.groups},
+                      {"count", count}});
+  }
+  return {{"groups", groups}, {"counts", counts}};
+}
+
+Json rules_json(const Result& result) {
   Json rules = Json::object();
-  for (const Finding& finding : findings) {
-    Json& json = rules[finding.rule.id];
-    json["standing"] = std::string(name(finding.rule.standing));
-    json["statement"] = finding.rule.statement;
-    json["source"] = finding.rule.source;
-    json["versions"] = finding.rule.versions;
-    json["readings"] = finding.rule.readings;
+  const auto add = [&](const Rule& rule) {
+    Json& json = rules[rule.id];
+    json["standing"] = std::string(name(rule.standing));
+    json["statement"] = rule.statement;
+    json["source"] = rule.source;
+    json["versions"] = rule.versions;
+    json["readings"] = rule.readings;
+  };
+  for (const Finding& finding : result.findings) add(finding.rule);
+  for (const auto& [key, group] : result.evidence.groups) {
+    for (const Contribution& contribution : group.contributions) add(contribution.finding.rule);
   }
   return rules;
 }
@@ -125,15 +195,19 @@ std::string results_json(const Result& result) {
   const auto add = [&](const std::string& key, const Json& value, int levels) {
     text += (text.empty() ? "{\n  \"" : ",\n  \"") + key + "\": " + laid_out(value, levels, "  ");
   };
-  add("format", kFormat, 0);
+  add("format", kResultsFormat, 0);
   add("verdict", result.passed() ? "passed" : "failed", 0);
   add("summary", summary_json(result), 1);
   add("run", run_json(result.run), 1);
   add("notes", result.notes, 1);
   add("findings", array_of(result.findings, finding_json), 2);
-  add("rules", rules_json(result.findings), 2);
+  add("rules", rules_json(result), 2);
   add("targets", array_of(result.targets, target_json), 2);
   add("cells", array_of(result.cells, cell_json), 1);
+  add("baseline", array_of(result.baseline, entry_json), 1);
+  add("coverage", result.coverage.to_json(), 2);
+  add("reach", array_of(reports::reach_of(result), reach_json), 1);
+  add("evidence", evidence_json(result.evidence), 2);
   return text + "\n}\n";
 }
 

@@ -64,14 +64,14 @@ void print_counts(Screen& screen, const Result& result) {
   const auto row_head = [&](std::string_view target, std::string_view family) {
     return fmt::format("{:{}}  {:{}}", target, target_width, family, family_width);
   };
-  const auto column = [&](const Verdict& verdict, std::string_view text) -> std::string {
+  const auto column = [&](const reports::Verdict& verdict, std::string_view text) -> std::string {
     const std::int64_t sum = total.*verdict.count;
     if (sum == 0 && verdict.count != &Tally::passed && verdict.count != &Tally::failed) return "";
     return fmt::format("  {:>{}}", text, std::max(verdict.label.size(), grouped(sum).size()));
   };
 
   std::string header = row_head("target", "opset");
-  for (const Verdict& verdict : kVerdicts) header += column(verdict, verdict.label);
+  for (const reports::Verdict& verdict : kVerdicts) header += column(verdict, verdict.label);
   screen.line(header, Style::faint);
   for (const std::string& target : targets) {
     std::map<std::string, Tally> families;
@@ -80,7 +80,7 @@ void print_counts(Screen& screen, const Result& result) {
     }
     for (const auto& [family, tally] : families) {
       screen.add(row_head(family == families.begin()->first ? short_name(target) : "", family));
-      for (const Verdict& verdict : kVerdicts) {
+      for (const reports::Verdict& verdict : kVerdicts) {
         const bool is_alarm = verdict.count == &Tally::failed && tally.failed > 0;
         screen.add(column(verdict, grouped(tally.*verdict.count)),
                    is_alarm ? Style::red : Style::plain);
@@ -109,7 +109,7 @@ void print_finding(Screen& screen, const Finding& finding) {
   screen.add(symptom(finding.kind), Style::red);
   screen.line(fmt::format(" ({}) {}", count_text(finding), finding.id), Style::faint);
   screen.line("    " + cut(finding.message, kLongestSentence));
-  if (finding.cause) screen.add("    cause ", Style::faint).line(*finding.cause);
+  screen.add("    cause ", Style::faint).line(cut(cause_text(finding), kLongestSentence));
   screen.add("    rule ", Style::faint);
   screen.line(finding.rule.id + ": " + cut(finding.rule.statement, kLongestSentence));
   const auto line = case_line(finding);
@@ -137,7 +137,8 @@ void print_accepted_findings(Screen& screen, const Findings& findings) {
   if (findings.empty()) return;
   std::vector<std::string> names;
   for (const Finding* finding : findings) {
-    const std::string name = short_name(finding->target) + " " + finding->rule.id;
+    const std::string name =
+        short_name(finding->target) + " " + finding->cause.value_or(finding->rule.id);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
   screen.add(counted(std::ssize(findings), "accepted finding"), Style::yellow);
@@ -164,6 +165,30 @@ std::string report_path(const std::filesystem::path& out_dir) {
 
 }  // namespace
 
+std::string finding_line(const Finding& finding) {
+  return visible_line(fmt::format("{} {}: {} in {}; cause: {}", finding.id,
+                                  short_name(finding.target), symptom(finding.kind),
+                                  group_name(finding), cut(cause_text(finding), kLongestSentence)));
+}
+
+std::string changes_text(const Changes& changes) {
+  std::string text = fmt::format("{} new, {} fixed, {} unchanged", changes.added.size(),
+                                 changes.fixed.size(), changes.unchanged.size());
+  if (!changes.untested.empty())
+    text += fmt::format(", {} not tested again", changes.untested.size());
+  text += '\n';
+  for (const auto& [title, findings] : {std::pair("New", &changes.added),
+                                        {"Fixed", &changes.fixed},
+                                        {"Unchanged", &changes.unchanged},
+                                        {"Not tested again", &changes.untested}}) {
+    if (!findings->empty()) text += fmt::format("\n{}\n", title);
+    for (const Finding* finding : *findings)
+      text +=
+          fmt::format("  {}{}\n", finding_line(*finding), finding->accepted() ? " (accepted)" : "");
+  }
+  return text;
+}
+
 std::string terminal_summary(const Result& result, const std::filesystem::path& out_dir,
                              bool colour) {
   Screen screen(colour);
@@ -175,11 +200,17 @@ std::string terminal_summary(const Result& result, const std::filesystem::path& 
   print_counts(screen, result);
   screen.gap();
   for (const TargetSummary& target : result.targets) print_paths(screen, target);
+  for (const TargetSummary& target : result.targets) {
+    if (target.left_out.empty()) continue;
+    screen.line(short_name(target.name) + " declares less than was selected: " +
+                cut(joined(target.left_out, " "), kLongestSentence / 2));
+  }
+  if (const std::string reach = reach_text(reach_of(result)); !reach.empty()) screen.line(reach);
   screen.gap();
   print_new_findings(screen, new_findings(result));
   screen.gap();
   print_accepted_findings(screen, accepted_findings(result));
-  print_notes(screen, result.notes);
+  print_notes(screen, all_notes(result));
   screen.line("Report: " + report_path(out_dir));
   return screen.text();
 }

@@ -3,13 +3,10 @@ poolcheck_library(
   baseline.cpp
   comparison.cpp
   eval.cpp
-  findings.cpp
+  explain.cpp
   gate.cpp
   judge.cpp
-  ledger.cpp
   replay.cpp
-  result.cpp
-  runner.cpp
   stored_answer.cpp
   verdict.cpp)
 target_link_libraries(
@@ -18,11 +15,12 @@ target_link_libraries(
   PRIVATE fmt::fmt Threads::Threads)
 poolcheck_embed(poolcheck_suites baselines/libtorch.json)
 
-foreach(folder diagnosis fuzz gtest libfuzzer sweep)
+foreach(folder diagnosis fuzz gtest libfuzzer results run sweep)
   add_subdirectory(${folder})
 endforeach()
 
 poolcheck_tests(
   suites
-  SOURCES tests/baseline_test.cpp tests/gate_test.cpp tests/judge_test.cpp tests/properties_test.cpp
+  SOURCES tests/baseline_test.cpp tests/diagnosis_test.cpp tests/gate_test.cpp tests/judge_test.cpp
+          tests/properties_test.cpp tests/results_test.cpp
   NEEDS poolcheck_libtorch)

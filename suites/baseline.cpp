@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -14,15 +15,17 @@
 #include "poolcheck/formats/json_stream.hpp"
 #include "poolcheck/formats/tensor_json.hpp"
 #include "poolcheck/reference/opsets.hpp"
+#include "poolcheck/suites/diagnosis/cause.hpp"
+#include "poolcheck/targets/registry.hpp"
 
 namespace poolcheck {
 namespace {
 
 constexpr std::int64_t kFormat = 1;
 
-constexpr std::string_view kShipped =
+constexpr std::array kShipped{
 #include "libtorch.json.inc"
-    ;
+};
 
 VersionNumbers version_numbers(std::string_view text) {
   VersionNumbers numbers;
@@ -49,19 +52,10 @@ VersionNumbers read_version(const Json& versions, const char* key) {
   return numbers;
 }
 
-FailureKind kind_named(const std::string& name) {
-  const auto* const found = std::ranges::find(kFailureKindNames, name);
-  if (found == kFailureKindNames.end()) {
-    throw InputError(
-        unknown_name("kind", name, {kFailureKindNames.begin(), kFailureKindNames.end()}));
-  }
-  return static_cast<FailureKind>(found - kFailureKindNames.begin());
-}
-
 BaselineEntry read_entry(const Json& json) {
   expect_object(json, "an entry",
                 {"reason", "target", "versions", "opsets", "ops", "dtypes", "situations", "kind",
-                 "rule", "paths"});
+                 "rule", "paths", "cause", "id", "note"});
   BaselineEntry entry;
   entry.reason = expect_string(expect_member(json, "reason"), "reason");
   if (entry.reason.empty()) throw InputError("reason is empty");
@@ -84,10 +78,17 @@ BaselineEntry read_entry(const Json& json) {
   if (const Json* rule = find_member(json, "rule"))
     entry.rule = &rule_named(expect_string(*rule, "rule"));
   entry.paths = optional_names(json, "paths");
+  if (const Json* cause = find_member(json, "cause"))
+    entry.cause = &cause_named(expect_string(*cause, "cause"));
+  if (const Json* id = find_member(json, "id")) {
+    entry.id = expect_string(*id, "id");
+    if (entry.id.empty()) throw InputError("id is empty");
+  }
+  if (const Json* note = find_member(json, "note")) expect_string(*note, "note");
   return entry;
 }
 
-std::vector<BaselineEntry> read_entries(const Json& json) {
+std::vector<BaselineEntry> read_entries(const Json& json, const std::string& source) {
   // Before the keys, since a newer format may have others.
   if (json.is_object()) {
     const std::int64_t format = expect_integer(expect_member(json, "format"), "format");
@@ -96,26 +97,48 @@ std::vector<BaselineEntry> read_entries(const Json& json) {
                                    format, kFormat));
     }
   }
-  expect_object(json, "a baseline", {"format", "entries"});
+  expect_object(json, "a baseline", {"format", "entries", "retired"});
+  if (find_member(json, "retired") != nullptr) {
+    for (const Json& entry : expect_array(json, "retired"))
+      at_place("retired", [&] { return read_entry(entry); });
+  }
   std::vector<BaselineEntry> entries;
   for (const Json& entry : expect_array(json, "entries")) {
-    entries.push_back(
-        at_place(fmt::format("entries[{}]", entries.size()), [&] { return read_entry(entry); }));
+    const std::string place = fmt::format("entries[{}]", entries.size());
+    entries.push_back(at_place(place, [&] { return read_entry(entry); }));
+    entries.back().place = fmt::format("{}: {}", source, place);
   }
   return entries;
 }
 
 }  // namespace
 
+bool BaselineEntry::is_about(const std::string& name, const std::string& version_text) const {
+  const VersionNumbers version = version_numbers(version_text);
+  const bool is_named =
+      lower_case(name) == lower_case(target) || lower_case(identity_of(name)) == lower_case(target);
+  return is_named && version >= from_version &&
+         (before_version.empty() || version < before_version);
+}
+
+bool BaselineEntry::describes(const Case& question, const SituationSet& present) const {
+  return selection.includes(question) &&
+         std::ranges::all_of(situations, [&](const Situation* situation) {
+           return present[number_of(*situation)];
+         });
+}
+
+bool BaselineEntry::accepts(const Finding& finding) const {
+  if (cause != nullptr) return finding.cause == cause->name;
+  return id.empty() || id == finding.id;
+}
+
 bool BaselineEntry::covers(const Incident& incident) const {
-  if (lower_case(incident.target) != lower_case(target) ||
-      !selection.includes(incident.expectation.question()))
+  if (!selection.includes(incident.expectation.question()) ||
+      !is_about(incident.target, incident.target_version))
     return false;
   if ((kind && kind != incident.failure.kind) ||
       (rule != nullptr && !incident.failure.may_break(*rule)))
-    return false;
-  const VersionNumbers version = version_numbers(incident.target_version);
-  if (version < from_version || (!before_version.empty() && version >= before_version))
     return false;
   const auto is_listed = [&](const std::string& path) {
     return std::ranges::find(paths, path) != paths.end();
@@ -128,8 +151,12 @@ bool BaselineEntry::covers(const Incident& incident) const {
 }
 
 void Baseline::add_shipped() {
-  std::istringstream text{std::string(kShipped)};
-  add(text, "the shipped baseline");
+  const std::size_t first = entries_.size();
+  for (const char* shipped : kShipped) {
+    std::istringstream text(shipped);
+    add(text, "the shipped baseline");
+  }
+  for (BaselineEntry& entry : std::span(entries_).subspan(first)) entry.is_shipped = true;
 }
 
 void Baseline::add_file(const std::filesystem::path& path) {
@@ -139,13 +166,14 @@ void Baseline::add_file(const std::filesystem::path& path) {
 
 void Baseline::add(std::istream& text, const std::string& source) {
   const Json json = JsonStream(text, source).only_value();
-  std::ranges::move(at_place(source, [&] { return read_entries(json); }),
+  std::ranges::move(at_place(source, [&] { return read_entries(json, source); }),
                     std::back_inserter(entries_));
 }
 
 const BaselineEntry* Baseline::cover_of(const Incident& incident) const {
-  const auto found = std::ranges::find_if(
-      entries_, [&](const BaselineEntry& entry) { return entry.covers(incident); });
+  const auto found = std::ranges::find_if(entries_, [&](const BaselineEntry& entry) {
+    return entry.is_plain() && entry.covers(incident);
+  });
   return found == entries_.end() ? nullptr : &*found;
 }
 

@@ -12,6 +12,8 @@
 
 namespace poolcheck {
 
+struct Cause;
+
 /// The numbers that a version starts with: {2, 14, 1} for "2.14.1a0".
 using VersionNumbers = std::vector<int>;
 
@@ -35,20 +37,33 @@ struct BaselineEntry {
   const Rule* rule = nullptr;
   std::vector<const Situation*> situations;
   std::vector<std::string> paths;  ///< If any, no other path may fail.
+  /// If set, it covers a failure only as far as that has this cause.
+  const Cause* cause = nullptr;
+  /// Without a cause: if not empty, it covers only the failures of this finding.
+  std::string id;
+  std::string place;  ///< "known.json: entries[2]"
+  bool is_shipped = false;
 
+  bool is_about(const std::string& name, const std::string& version) const;
+  bool describes(const Case& question, const SituationSet& present) const;
+  /// By all conditions but the cause and the id, which only diagnosis can tell.
   bool covers(const Incident& incident) const;
+  /// By those two.
+  bool accepts(const Finding& finding) const;
+  /// It has neither, so it needs no diagnosis.
+  bool is_plain() const { return cause == nullptr && id.empty(); }
 };
 
 /// The findings that a team has accepted. Whatever is wrong with a file is an InputError.
 class Baseline {
  public:
-  /// The entries for libtorch's own faults.
+  /// The entries for the known faults of libtorch and of the other runtimes.
   void add_shipped();
   void add_file(const std::filesystem::path& path);
   void add(std::istream& text, const std::string& source);
 
   const std::vector<BaselineEntry>& entries() const { return entries_; }
-  /// The first entry that covers the incident, or null.
+  /// The first plain entry that covers the incident, or null.
   const BaselineEntry* cover_of(const Incident& incident) const;
 
  private:

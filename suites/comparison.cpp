@@ -7,13 +7,10 @@
 
 #include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/reference/windows.hpp"
+#include "poolcheck/suites/acceptance.hpp"
 
 namespace poolcheck {
 namespace {
-
-bool is_same_value(Number left, Number right) {
-  return left == right || (std::isnan(left) && std::isnan(right));
-}
 
 class Comparer {
  public:
@@ -118,38 +115,26 @@ class Comparer {
   }
 
   bool accepts_value(std::int64_t element) {
-    const auto& [values, alternative, facts] = evaluation_.elements[element];
-    const Number value = actual_.output.at(element);
-    if (values.contains(value)) {
-      const bool is_other_zero = plan_.reduction == Reduction::maximum && value == 0 &&
-                                 std::signbit(value) != std::signbit(expected_.output.at(element));
-      return !is_other_zero || departs("tie");
-    }
-    const bool is_stand_in = value == 0 || value == traits(plan_.type).lowest || std::isnan(value);
-    if (facts.undefined) return is_stand_in && departs("empty-window");
-    if (facts.nan) {
-      const bool skips_nan =
-          std::isnan(alternative) ? is_stand_in || value == -kInfinity : value == alternative;
-      return skips_nan && departs("nan-maximum");
-    }
-    return plan_.reduction == Reduction::average && value == alternative;
+    return is_acceptable_value(plan_, evaluation_.elements[element], expected_.output.at(element),
+                               actual_.output.at(element),
+                               [&](std::string_view rule) { return departs(rule); });
   }
 
   /// The element's value is known to be acceptable.
   bool accepts_index(std::int64_t element) {
-    const auto& [values, alternative, facts] = evaluation_.elements[element];
     const Number value = actual_.output.at(element);
     const Number index = actual_.indices->at(element);
-    const bool skips_nan = facts.nan && !std::isnan(value);
-    if (facts.undefined || (skips_nan && std::isnan(alternative))) return true;
-    if (!skips_nan && index == expected_.indices->at(element)) return true;
-
-    if (!windows_) windows_.emplace(plan_);
-    const Window& window = windows_->at(coordinates_of(element, expected_.output.shape()));
-    const bool points_at_value = std::ranges::any_of(window.taps, [&](const Tap& tap) {
-      return static_cast<Number>(tap.index) == index && is_same_value(input_.at(tap.offset), value);
-    });
-    return points_at_value && (skips_nan || departs(facts.nan ? "nan-index" : "tie"));
+    const auto points_at_value = [&] {
+      if (!windows_) windows_.emplace(plan_);
+      const Window& window = windows_->at(coordinates_of(element, expected_.output.shape()));
+      return std::ranges::any_of(window.taps, [&](const Tap& tap) {
+        return static_cast<Number>(tap.index) == index &&
+               is_same_value(input_.at(tap.offset), value);
+      });
+    };
+    return is_acceptable_index(evaluation_.elements[element], value,
+                               index == expected_.indices->at(element), points_at_value,
+                               [&](std::string_view rule) { return departs(rule); });
   }
 
   /// Whether the second reading of the rule is allowed. If so, notes that it was needed.

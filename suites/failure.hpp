@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "poolcheck/reference/lowering.hpp"
-#include "poolcheck/suites/result.hpp"
+#include "poolcheck/suites/finding.hpp"
 
 namespace poolcheck {
 

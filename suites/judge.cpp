@@ -13,7 +13,10 @@ namespace {
 /// Smaller for a failure that got further through the comparison, and then for fewer wrong
 /// elements.
 auto remoteness(const Failure& failure) {
-  return std::tuple(failure.kind == FailureKind::shape, failure.kind != FailureKind::index,
+  // A fault in the form of the indices is found only once the output has the right shape.
+  const bool is_misshapen =
+      failure.kind == FailureKind::shape && !failure.rule().id.ends_with("/outputs");
+  return std::tuple(is_misshapen, failure.kind != FailureKind::index,
                     failure.wrong_elements.size());
 }
 

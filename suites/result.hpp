@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -8,32 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "poolcheck/core/answer.hpp"
-#include "poolcheck/core/case.hpp"
-#include "poolcheck/core/rule.hpp"
+#include "poolcheck/generators/coverage.hpp"
+#include "poolcheck/suites/evidence.hpp"
+#include "poolcheck/suites/finding.hpp"
 
 namespace poolcheck {
-
-enum class FailureKind {
-  shape,
-  value,
-  index,
-  type,
-  refusal,
-  accepted_invalid,
-  crash,
-  timeout,
-  memory,
-  protocol
-};
-
-inline constexpr std::array<std::string_view, 10> kFailureKindNames{
-    "shape", "value",   "index",  "type",    "refusal", "accepted-invalid",
-    "crash", "timeout", "memory", "protocol"};
-
-constexpr std::string_view name(FailureKind kind) {
-  return kFailureKindNames[static_cast<std::size_t>(kind)];
-}
 
 /// Verdicts, one for each case and target.
 struct Tally {
@@ -67,38 +45,32 @@ struct TargetSummary {
   std::int64_t accepted_invalid = 0;
   /// For each open rule, the passed cases in which it followed each reading.
   std::map<std::string, std::map<std::string, std::int64_t>> readings;
+  std::string capabilities;           ///< What it declared, as JSON. Empty if nothing.
+  std::vector<std::string> left_out;  ///< Sentences on what was selected, but not declared.
 
+  /// Adds the counts of the same target in other cases.
+  void add(const TargetSummary& other);
   bool operator==(const TargetSummary&) const = default;
 };
 
-/// All failures of one target that break one rule in one way.
-struct Finding {
-  std::string id;  ///< Stable across runs and seeds; lower-case hexadecimal.
+/// What came of one entry of a baseline file.
+struct EntryUse {
+  std::string place;  ///< "known.json: entries[2]"
   std::string target;
-  FailureKind kind = FailureKind::value;
-  Rule rule;
-  std::optional<std::string> cause;
-  bool flaky = false;  ///< The failure did not repeat.
-  std::int64_t count = 0;
-  std::int64_t accepted_count = 0;   ///< The part of `count` that the baseline covers.
-  std::vector<std::string> reasons;  ///< Of the baseline entries that cover that part.
-  std::vector<Opset> opsets;         ///< Every version it was seen in, in order.
-  std::vector<std::string> origins;  ///< The first few failures: "case 17", "cases.jsonl:3".
+  std::string reason;
+  std::int64_t tried = 0;    ///< Judged cases that it describes.
+  std::int64_t covered = 0;  ///< Failures that it covers.
 
-  // The rest describes the shrunk case, which the baseline covers only if it covers all failures.
-  Case shrunk;
-  std::string message;             ///< "output[0, 0, 1] is 6, expected 3"
-  std::vector<std::string> paths;  ///< The target's code paths that gave `actual`.
-  Answer expected;  ///< The reference's, under the readings that `actual` is closest to.
-  std::optional<Answer> actual;              ///< None after a crash or timeout.
-  std::vector<std::int64_t> wrong_elements;  ///< Flat positions, for the kinds value and index.
-
-  bool accepted() const { return accepted_count == count; }
+  /// Its fault may have been fixed.
+  bool is_stale() const { return tried > 0 && covered == 0; }
+  bool operator==(const EntryUse&) const = default;
 };
+
+inline constexpr std::int64_t kMostShards = 1'000'000;
 
 /// What it takes to run the same again.
 struct RunInfo {
-  std::string suite;                 ///< "check" or "replay".
+  std::string suite;                 ///< "check", "sweep", "fuzz" or "replay".
   std::vector<std::string> command;  ///< The program and its arguments, unquoted.
   /// Options that `replay` needs to judge a finding's case the same way: "--strict".
   std::vector<std::string> judging_options;
@@ -107,6 +79,12 @@ struct RunInfo {
   std::int64_t shard = 0;
   std::int64_t shard_count = 1;
   double seconds = 0;
+  /// It was interrupted, or a shard is missing. Such a run does not pass.
+  bool is_incomplete = false;
+  std::int64_t next_case = 0;  ///< Of a fuzzing run: where it resumes.
+  // What was selected, which decides the situations that can occur.
+  std::vector<ElementType> types;  ///< Empty for all.
+  bool is_large = false;
 };
 
 /// The one value that every report is rendered from.
@@ -121,11 +99,18 @@ struct Result {
   std::vector<Cell> cells;         ///< Ordered by opset, operator and target.
   std::vector<Finding> findings;   ///< Those beyond the baseline first, then by opset and operator.
   std::vector<std::string> notes;  ///< Sentences for the reader, such as what was skipped and why.
+  Coverage coverage;
+  std::vector<EntryUse> baseline;  ///< Without the shipped entries.
+  /// What `findings` was drawn from. Only a shard keeps it, so that shards can be merged exactly.
+  Evidence evidence;
 
   Tally total() const;
-  /// Something was judged, and nothing failed beyond the baseline.
+  /// The run is complete, something was judged, and nothing failed beyond the baseline.
   bool passed() const;
 };
+
+/// Sets the findings of `result`, and its counts of failures, to what `evidence` shows.
+void draw_conclusions(const Evidence& evidence, Result& result);
 
 inline constexpr std::string_view kStoredAnswers = "stored-answer";
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
+#include <memory>
 
 #include "poolcheck/formats/stored_case.hpp"
 #include "poolcheck/suites/result.hpp"
@@ -18,6 +20,8 @@ struct RunOptions {
   std::int64_t shard_count = 1;
   /// Called by one job at a time with the cases done, their total, and the failed verdicts.
   std::function<void(std::int64_t, std::int64_t, std::int64_t)> on_progress;
+  /// Once it is true no more cases run. What has been seen is still shrunk and reported.
+  const std::atomic<bool>* interrupted = nullptr;
 };
 
 /// The cases of a suite, over all shards.
@@ -29,8 +33,37 @@ struct CaseSource {
   std::int64_t batch_size = 1;
 };
 
-/// Runs this shard's cases on every target, judges the answers and shrinks the failures.
-/// The result does not depend on the number of jobs, unless a target times out or is flaky.
+/// The least of the targets' default numbers of cases.
+std::int64_t gate_cases_of(const Targets& targets);
+
+/// A batch that the slowest of the targets answers in a fraction of a second.
+std::int64_t batch_size_for(const Targets& targets);
+
+/// A run that is given its cases in stages. It keeps references to its arguments.
+class Runner {
+ public:
+  Runner(const Targets& targets, const RunOptions& options);
+  ~Runner();
+
+  /// Runs the cases with the numbers from `first` up to `end`, and judges the answers.
+  void judge(const CaseSource& source, std::int64_t first, std::int64_t end);
+  /// Whether a failure has been seen that is unlike any before the last conclusion.
+  bool has_news() const;
+  /// Whether no target gets cases any more, as all keep hanging.
+  bool has_given_up() const;
+  const Coverage& coverage() const;
+  const Evidence& evidence() const;
+  /// Diagnoses and shrinks what is new, and sums up all stages so far.
+  Result conclude();
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+/// Runs this shard's cases on every target, judges the answers, and diagnoses and shrinks the
+/// failures. The result does not depend on the number of jobs, unless a target times out or is
+/// flaky.
 Result run_cases(const CaseSource& source, const Targets& targets, const RunOptions& options);
 
 }  // namespace poolcheck

@@ -38,7 +38,10 @@ std::optional<Verdict> judge_stored_answer(Expectation& expectation, const Store
   }
   // A target may answer an invalid case, but a stored answer to one is a claim that it is valid.
   Judgement judgement = judge(expectation, answer, is_valid ? readings : Readings::principal_only);
-  return Verdict{std::move(judgement), nullptr, Reply{{}, std::move(answer)}};
+  Verdict verdict{std::move(judgement), nullptr, Reply{{}, std::move(answer)}};
+  if (verdict.judgement.failure)
+    verdict.faults.push_back({*verdict.judgement.failure, verdict.reply});
+  return verdict;
 }
 
 }  // namespace poolcheck

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "poolcheck/suites/diagnosis/search.hpp"
+
 namespace poolcheck {
 namespace {
 
@@ -25,33 +27,79 @@ void add_pass(Judgement& all, const Judgement& one) {
   }
 }
 
+/// Inside what a target has declared, "unsupported" is a refusal.
+Judgement judge_reply(Expectation& expectation, const Reply& reply, const Target& target,
+                      Readings readings) {
+  const auto* unsupported = std::get_if<Unsupported>(&reply.answer);
+  if (unsupported == nullptr || !target.capabilities().is_declared ||
+      expectation.lowering().violation || !target.capabilities().includes(expectation))
+    return judge(expectation, reply.answer, readings);
+  Judgement judgement = judge(expectation, Invalid{unsupported->why}, readings);
+  if (judgement.failure) judgement.failure->message += ", which it has declared to support";
+  return judgement;
+}
+
+Fault fault_of(Expectation& expectation, Failure failure, const Reply* reply, const Target& target,
+               const Policy& policy) {
+  Fault fault{std::move(failure)};
+  if (reply != nullptr) fault.reply = *reply;
+  // Trying a trigger on a hang would cost a timeout each time.
+  const FailureKind kind = fault.failure.kind;
+  const bool is_probed = kind != FailureKind::timeout && kind != FailureKind::protocol &&
+                         kind != FailureKind::accepted_invalid;
+  if (is_probed)
+    fault.suspects = suspects_for(expectation, reply != nullptr ? &reply->answer : nullptr);
+  const std::vector<std::string> no_paths;
+  const Incident incident{target.name(), target.version(), expectation, fault.failure,
+                          reply != nullptr ? reply->paths : no_paths};
+  for (const BaselineEntry& entry : policy.baseline.entries()) {
+    if (entry.covers(incident)) fault.entries.push_back(&entry);
+  }
+  return fault;
+}
+
+const BaselineEntry* likely_cover(const Fault& fault) {
+  const auto entry_for = [&](const Cause* cause) -> const BaselineEntry* {
+    const auto found = std::ranges::find(fault.entries, cause, &BaselineEntry::cause);
+    return found == fault.entries.end() ? nullptr : *found;
+  };
+  if (const BaselineEntry* causeless = entry_for(nullptr)) return causeless;
+  for (const Explanation& suspect : fault.suspects) {
+    if (std::ranges::all_of(suspect, entry_for)) return entry_for(suspect.front());
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 Verdict reach_verdict(Expectation& expectation, const Outcome& outcome, const Target& target,
                       const Policy& policy) {
-  const auto cover_of = [&](const Failure& failure, const std::vector<std::string>& paths) {
-    return policy.baseline.cover_of({target.name(), target.version(), expectation, failure, paths});
+  Verdict verdict{{.supported = false}};
+  const auto add_fault = [&](Judgement judgement, const Reply* reply) {
+    const Fault& fault = verdict.faults.emplace_back(
+        fault_of(expectation, *judgement.failure, reply, target, policy));
+    const BaselineEntry* cover = likely_cover(fault);
+    if (verdict.faults.size() > 1 && (cover != nullptr || verdict.cover == nullptr)) return;
+    verdict.judgement = std::move(judgement);
+    verdict.cover = cover;
+    verdict.reply = fault.reply;
   };
   if (const auto* breakdown = std::get_if<Breakdown>(&outcome)) {
-    const Failure failure{kind_of(*breakdown),
-                          {&expectation.lowering().family->rule("termination")},
-                          "the target " + breakdown->what};
-    return {{.failure = failure}, cover_of(failure, {})};
+    add_fault({.failure = Failure{kind_of(*breakdown),
+                                  {&expectation.lowering().family->rule("termination")},
+                                  "the target " + breakdown->what}},
+              nullptr);
+    return verdict;
   }
-
-  Judgement passes{.supported = false};
-  std::optional<Verdict> covered;
   for (const Reply& reply : std::get<std::vector<Reply>>(outcome)) {
-    Judgement judgement = judge(expectation, reply.answer, policy.readings);
-    if (!judgement.failure) {
-      add_pass(passes, judgement);
-      continue;
+    Judgement judgement = judge_reply(expectation, reply, target, policy.readings);
+    if (judgement.failure) {
+      add_fault(std::move(judgement), &reply);
+    } else if (verdict.faults.empty()) {
+      add_pass(verdict.judgement, judgement);
     }
-    const BaselineEntry* cover = cover_of(*judgement.failure, reply.paths);
-    if (cover == nullptr) return {std::move(judgement), nullptr, reply};
-    if (!covered) covered = {std::move(judgement), cover, reply};
   }
-  return covered ? std::move(*covered) : Verdict{std::move(passes)};
+  return verdict;
 }
 
 }  // namespace poolcheck

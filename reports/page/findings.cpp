@@ -35,10 +35,11 @@ Html readings_list(const Rule& rule) {
 }
 
 Html finding_facts(const Finding& finding) {
-  Html facts = fact("Cause", finding.cause.value_or(""));
+  Html facts = fact("Cause", cause_text(finding));
   facts += fact("Count", count_text(finding));
   if (finding.flaky) facts += fact("Flaky", "The failure did not repeat when run again.");
   facts += fact("Seen in", opsets_text(finding));
+  facts += fact("Operators", finding.ops.size() > 1 ? joined(finding.ops) : "");
   facts += fact("Code paths", joined(finding.paths));
   facts += fact("First seen", joined(finding.origins));
   for (const std::string& reason : finding.reasons) facts += fact("Baseline", reason);
@@ -130,13 +131,14 @@ Html findings_overview(const Result& result) {
   Html items;
   for (std::size_t i = 0; i < shown; ++i) {
     const Finding& finding = *findings[i];
-    items +=
-        markup(R"(<li>{}<div><a href="#finding-{}"><b>{}</b>: {} in {}</a><p>{}</p></div>)"
-               R"(<div class="aside"><code>{}</code><p>{}</p></div></li>)"
-               "\n",
-               {finding_link(result, finding), finding.id, finding.target, symptom(finding.kind),
-                group_name(finding), cut(finding.message, kLongestBriefMessage), finding.rule.id,
-                count_text(finding)});
+    items += markup(R"(<li>{}<div><a href="#finding-{}"><b>{}</b>: {} in {}</a><p>{}</p></div>)"
+                    R"(<div class="aside"><code>{}</code><p>{}</p></div></li>)"
+                    "\n",
+                    {finding_link(result, finding), finding.id, finding.target,
+                     symptom(finding.kind), group_name(finding),
+                     cut(finding.explanation.empty() ? finding.message : finding.explanation,
+                         kLongestBriefMessage),
+                     finding.rule.id, count_text(finding)});
   }
   if (const auto rest = static_cast<std::int64_t>(findings.size() - shown); rest > 0) {
     items += markup(R"(<li><a href="#finding-{}">and {}</a></li>)",

@@ -14,6 +14,7 @@ Html findings_overview(const Result& result);
 Html matrix_section(const Result& result);
 Html findings_sections(const Result& result);
 Html targets_section(const Result& result);
+Html reach_section(const Result& result);
 
 /// The numbered link by which other parts refer to one of `result.findings`.
 Html finding_link(const Result& result, const Finding& finding);

@@ -24,6 +24,10 @@ Html target_card(const TargetSummary& target) {
         markup(R"(<tr><th colspan="2"><code>{}</code></th></tr>{})", {rule, count_rows(counts)});
   }
   Html content = count_table("Cases on each code path", count_rows(target.paths));
+  Html left_out;
+  for (const std::string& sentence : target.left_out) left_out += markup("<li>{}</li>", {sentence});
+  if (!left_out.empty())
+    content += markup("<h4>Left out by its declaration</h4><ul>{}</ul>", {left_out});
   content += count_table("Readings followed under open rules", readings);
   content += target.accepted_invalid == 0
                  ? Html::verbatim("<h4>Invalid cases</h4><p>None was answered.</p>")

@@ -1,0 +1,19 @@
+poolcheck_sources(
+  poolcheck_suites
+  cause.cpp
+  causes/attribute.cpp
+  causes/divisor.cpp
+  causes/index.cpp
+  causes/lp.cpp
+  causes/maximum.cpp
+  causes/precision.cpp
+  causes/size.cpp
+  causes/trigger.cpp
+  causes/window.cpp
+  circumstances.cpp
+  confirmation.cpp
+  model.cpp
+  probes.cpp
+  remedies.cpp
+  rewriting.cpp
+  search.cpp)

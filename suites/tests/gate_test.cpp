@@ -26,12 +26,6 @@ std::string only_finding(const Result& result) {
   return text;
 }
 
-void clamp_at_zero(const Plan& /*plan*/, Outputs& outputs) {
-  for (std::int64_t element = 0; element < outputs.output.size(); ++element) {
-    if (outputs.output.at(element) < 0) outputs.output.set(element, 0);
-  }
-}
-
 TEST(Gate, PassesACorrectKernel) {
   const Result result = gate(kernel_with(nullptr), {});
   EXPECT_TRUE(result.passed());
@@ -90,10 +84,7 @@ TEST(Gate, FindsAnIgnoredCeilMode) {
 }
 
 TEST(Gate, FindsIndicesNumberedPerPlane) {
-  const auto per_plane = [](Plan& plan) {
-    if (plan.indices) plan.indices->batch_step = plan.indices->channel_step = 0;
-  };
-  EXPECT_EQ(only_finding(gate(kernel_with(per_plane), onnx_22("MaxPool"))),
+  EXPECT_EQ(only_finding(gate(kernel_with(number_per_plane), onnx_22("MaxPool"))),
             "index onnx/index "
             "{kernel_shape:[1]},indices:true,input:{dtype:f32,shape:[2,1,1],data:[0,0]}}");
 }
@@ -114,7 +105,41 @@ TEST(Gate, GivesUpOnATargetThatKeepsHanging) {
       gate(hang, {{{"tract"}}, {"GlobalMaxPool"}}, 300, {.timeout = Seconds(0.02)});
   EXPECT_EQ(result.total(), (Tally{.failed = 5, .not_run = 295}));
   EXPECT_EQ(result.findings.at(0).kind, FailureKind::timeout);
-  EXPECT_EQ(result.notes, std::vector<std::string>{"After 5 timeouts, fake got no more cases."});
+  EXPECT_EQ(result.notes,
+            std::vector<std::string>{"After 5 timeouts, fake got no more cases of GlobalMaxPool."});
+  EXPECT_EQ(gate(hang, {{{"onnx"}}}, 300, {.timeout = Seconds(0.02)}).total(),
+            (Tally{.failed = 12, .not_run = 288}));
+}
+
+TEST(Gate, GoesOnWithTheOperatorsThatDoNotHang) {
+  const auto hang = [](const Case& question) {
+    if (question.op == "GlobalMaxPool") ::pause();
+    return kernel_with(nullptr)(question);
+  };
+  const Result result = gate(hang, {{{"tract"}}}, 300, {.timeout = Seconds(0.3)});
+  for (const Cell& cell : result.cells)
+    EXPECT_EQ(cell.tally.not_run > 0, cell.op == "GlobalMaxPool");
+  EXPECT_GT(result.total().passed, 100);
+}
+
+TEST(Gate, HoldsATargetToWhatItDeclares) {
+  const auto narrow = [](const Case& question) -> Answer {
+    if (question.input.rank() != 4) std::raise(SIGSEGV);
+    return question.indices ? Unsupported{"no indices"} : kernel_with(nullptr)(question);
+  };
+  const auto run = [&](const std::string& more) {
+    const Targets targets = fake_target(narrow);
+    targets[0]->declare(parse_capabilities(
+        R"({"invalid_cases": false, "supports": [{"spatial_rank": 2)" + more + "}]}", "test"));
+    return run_gate(Schedule(onnx_22("MaxPool"), 1), 300, targets, {});
+  };
+  const Result honest = run(R"(, "indices": false)");
+  EXPECT_TRUE(honest.passed());
+  EXPECT_GT(honest.total().unsupported, 100);
+  const Result boastful = run("");
+  ASSERT_EQ(boastful.findings.size(), 1U);
+  EXPECT_EQ(boastful.findings[0].kind, FailureKind::refusal);
+  EXPECT_EQ(boastful.findings[0].shrunk.input.rank(), 4);
 }
 
 TEST(Gate, MarksAFailureThatDoesNotRepeat) {
@@ -156,13 +181,15 @@ TEST(Gate, GivesOneResultForAnyJobsOrShards) {
   EXPECT_EQ(shards, whole.total());
 }
 
-// People keep ids in links and tickets, so this one must never change.
+// People keep ids in links and tickets, so neither that of the cause nor that of the rule may
+// change.
 TEST(Gate, GivesAFaultOneIdUnderEverySeed) {
   const Targets targets = fake_target(kernel_with(count_overhang));
   for (const std::uint64_t seed : {2, 3}) {
     const Result result = run_gate(Schedule(onnx_22("AveragePool"), seed), 1000, targets, {});
     ASSERT_EQ(result.findings.size(), 1U);
-    EXPECT_EQ(result.findings[0].id, "8a375a99c879");
+    EXPECT_EQ(result.findings[0].id, "9bc1b3215236");
+    EXPECT_EQ(result.findings[0].aliases, std::vector<std::string>{"8a375a99c879"});
   }
 }
 

@@ -29,6 +29,41 @@ inline void count_overhang(Plan& plan) {
     plan.divisor.count = Divisor::Count::all_taps;
 }
 
+inline void clamp_at_zero(const Plan& /*plan*/, Outputs& outputs) {
+  for (std::int64_t element = 0; element < outputs.output.size(); ++element) {
+    if (outputs.output.at(element) < 0) outputs.output.set(element, 0);
+  }
+}
+
+inline void clamp_maximum_at_zero(const Plan& plan, Outputs& outputs) {
+  if (plan.reduction == Reduction::maximum) clamp_at_zero(plan, outputs);
+}
+
+inline void number_per_plane(Plan& plan) {
+  if (plan.indices) plan.indices->batch_step = plan.indices->channel_step = 0;
+}
+
+/// For planar data.
+inline void drop_channel_tail(const Plan& plan, Outputs& outputs) {
+  if (plan.channels <= 32 || outputs.output.size() == 0) return;
+  const std::int64_t plane = outputs.output.size() / plan.batch / plan.channels;
+  for (std::int64_t element = 0; element < outputs.output.size(); ++element) {
+    if (element / plane % plan.channels >= plan.channels / 8 * 8) outputs.output.set(element, 0);
+  }
+}
+
+inline Answer pad_with_zeros(const Case& question) {
+  Expectation expectation(question);
+  Answer answer = expectation.principal();
+  auto* outputs = std::get_if<Outputs>(&answer);
+  for (std::int64_t element = 0; outputs != nullptr && element < outputs->output.size();
+       ++element) {
+    if (expectation.evaluation(0).elements[element].facts.padded && outputs->output.at(element) < 0)
+      outputs->output.set(element, 0);
+  }
+  return answer;
+}
+
 inline Result gate(const Behaviour& behaviour, const Selection& selection,
                    std::int64_t cases = 2000, const RunOptions& options = {}) {
   return run_gate(Schedule(selection, kDefaultSeed), cases, fake_target(behaviour), options);

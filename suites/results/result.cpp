@@ -11,6 +11,14 @@ Tally& Tally::operator+=(const Tally& other) {
   return *this;
 }
 
+void TargetSummary::add(const TargetSummary& other) {
+  accepted_invalid += other.accepted_invalid;
+  for (const auto& [path, count] : other.paths) paths[path] += count;
+  for (const auto& [rule, counts] : other.readings) {
+    for (const auto& [reading, count] : counts) readings[rule][reading] += count;
+  }
+}
+
 Tally Result::total() const {
   Tally sum;
   for (const Cell& cell : cells) sum += cell.tally;
@@ -19,7 +27,7 @@ Tally Result::total() const {
 
 bool Result::passed() const {
   const Tally sum = total();
-  return sum.judged() > 0 && sum.failed == 0;
+  return !run.is_incomplete && sum.judged() > 0 && sum.failed == 0;
 }
 
 }  // namespace poolcheck

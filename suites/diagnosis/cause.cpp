@@ -1,0 +1,74 @@
+#include "poolcheck/suites/diagnosis/cause.hpp"
+
+#include <algorithm>
+
+#include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/spelling.hpp"
+#include "poolcheck/suites/diagnosis/causes/causes.hpp"
+
+namespace poolcheck {
+
+void SeenWindow::for_each_tap(const std::function<void(SeenTap&, const Shape&)>& visit) {
+  Shape position;
+  std::int64_t volume = 1;
+  for (const Span& span : spans) {
+    position.push_back(span.first);
+    volume *= span.count;
+  }
+  for (std::int64_t tap = 0; tap < volume; ++tap) {
+    visit(taps[tap], position);
+    for (std::size_t axis = spans.size(); axis-- > 0;) {
+      const Span& span = spans[axis];
+      position[axis] += span.step;
+      if (position[axis] < span.first + (span.count * span.step)) break;
+      position[axis] = span.first;
+    }
+  }
+}
+
+std::int64_t SeenWindow::offset_of(const Shape& position) const {
+  const bool is_planar = plan.layout == Layout::planar;
+  std::int64_t offset = is_planar ? (batch * plan.channels) + channel : batch;
+  for (std::size_t axis = 0; axis < position.size(); ++axis)
+    offset = (offset * plan.axes[axis].input) + position[axis];
+  return is_planar ? offset : (offset * plan.channels) + channel;
+}
+
+std::int64_t SeenWindow::count(SeenTap::Place place) const {
+  return std::ranges::count(taps, place, &SeenTap::place);
+}
+
+bool Cause::concerns(const Plan& plan) const {
+  switch (scope) {
+    case Scope::maximum: return plan.reduction == Reduction::maximum;
+    case Scope::indices: return plan.indices.has_value();
+    case Scope::sums: return plan.reduction != Reduction::maximum;
+    case Scope::average: return plan.reduction == Reduction::average;
+    case Scope::lp: return plan.reduction == Reduction::lp;
+    case Scope::any: break;
+  }
+  return true;
+}
+
+const std::vector<Cause>& causes() {
+  static const std::vector<Cause> kCauses = [] {
+    std::vector<Cause> all;
+    for (const auto some :
+         {attribute_causes, size_causes, window_causes, divisor_causes, maximum_causes,
+          index_causes, lp_causes, precision_causes, trigger_causes})
+      std::ranges::move(some(), std::back_inserter(all));
+    return all;
+  }();
+  return kCauses;
+}
+
+const Cause& cause_named(std::string_view name) {
+  std::vector<std::string> known;
+  for (const Cause& cause : causes()) {
+    if (cause.name == name) return cause;
+    known.push_back(cause.name);
+  }
+  throw InputError(unknown_name("cause", name, known));
+}
+
+}  // namespace poolcheck

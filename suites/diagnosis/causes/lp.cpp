@@ -1,0 +1,143 @@
+// The formula of an Lp pool.
+#include <algorithm>
+#include <cmath>
+
+#include "poolcheck/suites/diagnosis/causes/causes.hpp"
+
+namespace poolcheck {
+namespace {
+
+/// What an Lp pool may be divided by: its real taps or, in variant 1, the whole kernel.
+Number taps_of(const SeenWindow& window, int variant) {
+  const std::int64_t taps =
+      variant == 0 ? window.count(SeenTap::Place::input) : std::ssize(window.taps);
+  return static_cast<Number>(std::max<std::int64_t>(taps, 1));
+}
+
+/// Multiplies the sum of the powers by `factor`, by way of each element.
+void scale_powers(SeenWindow& window, Number factor) {
+  for (SeenTap& tap : window.taps) tap.value *= root(factor, window.plan.p);
+}
+
+/// In f32, in the element type, or cut to that type.
+void use_narrow_exponent(Reduced& reduced, const SeenWindow& window, int variant) {
+  const ElementType type = variant == 0 ? ElementType::f32 : window.plan.type;
+  const Number exact = 1 / static_cast<Number>(window.plan.p);
+  const Number narrow = variant == 2 ? round_toward_zero(type, exact) : round_to(type, exact);
+  ValueSet& values = reduced.expectation.values;
+  if (narrow == exact || !values.has_interval() || !(values.low > 0)) return;
+  const Number slack = 2 * traits(window.plan.type).unit_roundoff;
+  reduced.value = std::pow(reduced.value, narrow / exact);
+  values.low = std::pow(values.low, narrow / exact) * (1 - slack);
+  values.high = std::pow(values.high, narrow / exact) * (1 + slack);
+}
+
+/// In variant 1 an Lp pool is a mean of the other taps, times the kernel's volume.
+void skip_nan_in_sum(SeenWindow& window, int variant) {
+  std::int64_t skipped = 0;
+  for (SeenTap& tap : window.taps) {
+    if (!tap.is_read || !std::isnan(tap.value)) continue;
+    tap.is_read = false;
+    ++skipped;
+  }
+  const std::int64_t volume = std::ssize(window.taps);
+  if (window.plan.divisor.count != Divisor::Count::fixed) {
+    window.divisor -= skipped;
+  } else if (variant == 1 && window.plan.reduction == Reduction::lp && skipped < volume) {
+    scale_powers(window, static_cast<Number>(volume) / static_cast<Number>(volume - skipped));
+  } else if (variant == 1 && skipped == volume) {
+    window.taps.push_back({kNaN});
+  }
+}
+
+}  // namespace
+
+std::vector<Cause> lp_causes() {
+  using enum Cause::Scope;
+  return {
+      {.name = "lp-without-abs",
+       .sentence = "raises x to the power p without taking its absolute value: follows torch here",
+       .scope = lp,
+       .replan = [](Meaning& meaning, int) { meaning.plan.absolute = false; }},
+      {.name = "lp-with-abs",
+       .sentence = "takes absolute values in an Lp pool: follows onnx here",
+       .scope = lp,
+       .replan = [](Meaning& meaning, int) { meaning.plan.absolute = true; }},
+      {.name = "ignores-p",
+       .sentence = "ignores p, and takes it as 2",
+       .scope = lp,
+       .replan = [](Meaning& meaning, int) { meaning.plan.p = 2; }},
+      {.name = "truncates-p",
+       .sentence = "cuts p to an integer",
+       .scope = lp,
+       .replan = [](Meaning& meaning,
+                    int) { meaning.plan.p = std::max(std::trunc(meaning.plan.p), 1.0); }},
+      {.name = "lp-without-root",
+       .sentence = "gives the sum of the powers without taking its root",
+       .scope = lp,
+       .replan = [](Meaning& meaning, int) { meaning.reduction = Reduction::average; },
+       .read =
+           [](SeenWindow& window, int) {
+             for (SeenTap& tap : window.taps)
+               tap.value =
+                   power(window.plan.absolute ? std::abs(tap.value) : tap.value, window.plan.p);
+           },
+       .write =
+           [](Reduced& reduced, const SeenWindow& window, int) {
+             // The bounds of an average leave no room for the error of the powers.
+             ValueSet& values = reduced.expectation.values;
+             if (!values.has_interval()) return;
+             const Number error = 16 * traits(window.plan.type).unit_roundoff;
+             values.low -= error * std::abs(values.low);
+             values.high += error * std::abs(values.high);
+           }},
+      {.name = "lp-divided",
+       .sentence = "divides the norm by the number of elements: follows tract here",
+       .scope = lp,
+       .variants = 2,
+       .read =
+           [](SeenWindow& window, int variant) {
+             window.divisor = static_cast<std::int64_t>(taps_of(window, variant));
+           }},
+      {.name = "lp-of-mean",
+       .sentence = "takes the root of the mean of the powers, not of their sum",
+       .scope = lp,
+       .variants = 2,
+       .read =
+           [](SeenWindow& window, int variant) {
+             scale_powers(window, 1 / taps_of(window, variant));
+             window.divisor = 1;
+           }},
+      {.name = "lp-scales-cut-window",
+       .sentence = "averages the powers of a window that is cut short, and multiplies by the whole "
+                   "kernel",
+       .scope = lp,
+       .needs = Cause::Needs::border,
+       .variants = 2,
+       .read =
+           [](SeenWindow& window, int variant) {
+             const Number padding = variant == 0 ? window.count(SeenTap::Place::padding) : 0;
+             scale_powers(window, taps_of(window, 1) / (taps_of(window, 0) + padding));
+           }},
+      {.name = "infinite-p-as-power",
+       .sentence = "raises to an infinite p and back, which gives 1 instead of a maximum",
+       .scope = maximum,
+       .read =
+           [](SeenWindow& window, int) {
+             if (!window.question.op.starts_with("lp")) return;
+             for (SeenTap& tap : window.taps) tap.value = 1;
+           }},
+      {.name = "narrow-root-exponent",
+       .sentence = "rounds 1/p to a narrower type before it takes the root",
+       .scope = lp,
+       .variants = 3,
+       .write = use_narrow_exponent},
+      {.name = "sum-skips-nan",
+       .sentence = "leaves NaN out of a sum, as if it were padding",
+       .scope = sums,
+       .needs = Cause::Needs::nan,
+       .variants = 2,
+       .read = skip_nan_in_sum}};
+}
+
+}  // namespace poolcheck

@@ -1,0 +1,115 @@
+// What a maximum starts from, and how it compares.
+#include <algorithm>
+#include <cmath>
+
+#include "poolcheck/suites/diagnosis/causes/causes.hpp"
+
+namespace poolcheck {
+namespace {
+
+/// Lets `start` compete, where no element of the window reaches it.
+void start_from(SeenWindow& window, Number start) {
+  const auto reaches = [&](const SeenTap& tap) { return tap.is_read && tap.value >= start; };
+  if (std::ranges::none_of(window.taps, reaches)) window.taps.push_back({start});
+}
+
+bool reads_nan(const SeenTap& tap) { return tap.is_read && std::isnan(tap.value); }
+
+/// Keeps only the taps that are greatest under `key`.
+template <class Key>
+void compare_by(SeenWindow& window, Key key) {
+  Number greatest = -kInfinity;
+  for (const SeenTap& tap : window.taps) {
+    if (tap.is_read) greatest = std::fmax(greatest, key(tap.value));
+  }
+  for (SeenTap& tap : window.taps) {
+    if (key(tap.value) < greatest) tap.is_read = false;
+  }
+}
+
+}  // namespace
+
+std::vector<Cause> maximum_causes() {
+  using enum Cause::Scope;
+  return {
+      {.name = "zero-padding",
+       .sentence = "pads a maximum with zeros",
+       .scope = maximum,
+       .needs = Cause::Needs::border,
+       .variants = 2,
+       .read =
+           [](SeenWindow& window, int variant) {
+             for (SeenTap& tap : window.taps) {
+               const bool is_filled = tap.place == SeenTap::Place::padding ||
+                                      (variant == 0 && tap.place == SeenTap::Place::overhang);
+               if (is_filled) tap = {0, SeenTap::kAnyIndex, tap.place};
+             }
+           }},
+      {.name = "starts-at-zero",
+       .sentence = "starts a maximum at 0",
+       .scope = maximum,
+       .read = [](SeenWindow& window, int) { window.taps.push_back({0}); }},
+      {.name = "starts-at-least-positive",
+       .sentence = "starts a maximum at the smallest positive number, FLT_MIN, not at -inf",
+       .scope = maximum,
+       .needs = Cause::Needs::floats,
+       .variants = 2,
+       .read =
+           [](SeenWindow& window, int variant) {
+             if (!is_float(window.plan.type)) return;
+             const ElementType type = variant == 0 ? window.plan.type : ElementType::f32;
+             window.taps.push_back({round_to(window.plan.type, traits(type).smallest_normal)});
+           }},
+      {.name = "starts-at-lowest-finite",
+       .sentence = "starts a maximum at the lowest finite value, which turns -inf finite",
+       .scope = maximum,
+       .needs = Cause::Needs::floats,
+       .variants = 2,
+       .read =
+           [](SeenWindow& window, int variant) {
+             if (!is_float(window.plan.type)) return;
+             const ElementType type = variant == 0 ? window.plan.type : ElementType::f32;
+             start_from(window, round_to(window.plan.type, traits(type).lowest));
+           }},
+      {.name = "skips-nan",
+       .sentence = "skips NaN in a maximum",
+       .scope = maximum,
+       .needs = Cause::Needs::nan,
+       .read =
+           [](SeenWindow& window, int) {
+             for (SeenTap& tap : window.taps) tap.is_read = tap.is_read && !reads_nan(tap);
+           }},
+      {.name = "nan-upsets-maximum",
+       .sentence = "lets a NaN upset the comparisons of a maximum, so that where it sits decides "
+                   "which element wins",
+       .scope = maximum,
+       .needs = Cause::Needs::nan,
+       .read = [](SeenWindow& window,
+                  int) { window.picks_any_tap = std::ranges::any_of(window.taps, reads_nan); }},
+      {.name = "wrong-signedness",
+       .sentence = "compares signed integers as unsigned, or unsigned as signed",
+       .scope = maximum,
+       .needs = Cause::Needs::integers,
+       .read =
+           [](SeenWindow& window, int) {
+             const ElementTraits& type = traits(window.plan.type);
+             if (type.is_float) return;
+             const Number middle = (type.lowest + type.highest + 1) / 2;
+             compare_by(window, [&](Number value) {
+               return value < middle ? value - type.lowest : value - type.highest - 1;
+             });
+           }},
+      {.name = "compares-bits",
+       .sentence = "compares floats by their bits as integers, which reverses the negative ones",
+       .scope = maximum,
+       .needs = Cause::Needs::floats,
+       .read = [](SeenWindow& window, int) {
+         const auto is_positive = [](const SeenTap& tap) {
+           return tap.is_read && !std::signbit(tap.value);
+         };
+         if (is_float(window.plan.type) && std::ranges::none_of(window.taps, is_positive))
+           compare_by(window, [](Number value) { return -value; });
+       }}};
+}
+
+}  // namespace poolcheck

@@ -1,0 +1,210 @@
+#include "poolcheck/suites/diagnosis/confirmation.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <utility>
+
+#include "poolcheck/suites/diagnosis/probes.hpp"
+#include "poolcheck/suites/diagnosis/rewriting.hpp"
+#include "poolcheck/suites/diagnosis/search.hpp"
+#include "poolcheck/suites/judge.hpp"
+
+namespace poolcheck {
+namespace {
+
+constexpr int kLeastHits = 3;
+constexpr std::size_t kMostCompanions = 3;
+constexpr std::int64_t kMostDraws = 400;
+constexpr std::int64_t kLargestFreshProbe = 200;
+
+/// How far a probe is from the failure. The further, the likelier that another code path takes it.
+enum class Distance { plain_values, own_values, other_type, other_sizes, fresh };
+
+struct Record {
+  int hits = 0;         ///< The target was wrong as the suspect predicts.
+  int refutations = 0;  ///< The target was not wrong as it predicts.
+  int unexplained = 0;  ///< The target was wrong, and nothing in the catalogue predicts how.
+};
+
+struct Suspect {
+  Explanation causes;
+  std::array<Record, 5> records{};
+  /// Other causes that it needed beside its own, on the geometry of the failure.
+  std::set<const Cause*> companions;
+  int score = 0;
+
+  Record& at(Distance distance) { return records[static_cast<std::size_t>(distance)]; }
+  const Record& at(Distance distance) const { return records[static_cast<std::size_t>(distance)]; }
+
+  /// The same geometry takes the same code, so there it must be right every time.
+  bool is_refuted() const {
+    using enum Distance;
+    return at(plain_values).refutations + at(own_values).refutations +
+                   at(plain_values).unexplained + at(other_type).unexplained >
+               0 ||
+           companions.size() > kMostCompanions;
+  }
+
+  bool stands() const {
+    const Record& near = at(Distance::other_sizes);
+    const Record& fresh = at(Distance::fresh);
+    int hits = 0;
+    for (const Record& record : records) hits += record.hits;
+    return !is_refuted() && hits >= kLeastHits &&
+           2 * (near.refutations + near.unexplained) <= near.hits + 1 &&
+           2 * fresh.unexplained <= fresh.hits + 2;
+  }
+};
+
+class Trial {
+ public:
+  Trial(std::vector<Suspect> suspects, Expectation& example, const Witness& witness)
+      : suspects_(std::move(suspects)), example_(example), witness_(witness) {}
+
+  Diagnosis run() {
+    try_near();
+    const Case& question = example_.question();
+    try_fresh({{question.opset}, {question.op}, {question.input.type()}}, true);
+    // Rivals that this operator cannot tell apart may differ on another.
+    try_fresh({{{question.opset.family}}}, false);
+    std::erase_if(suspects_, [](const Suspect& suspect) { return !suspect.stands(); });
+    if (suspects_.empty()) return {{}, std::move(unexplained_)};
+    return {std::ranges::max_element(suspects_, {}, &Suspect::score)->causes};
+  }
+
+ private:
+  void try_near() {
+    const Case& question = example_.question();
+    const Plan& plan = example_.lowering().plan();
+    for (std::int64_t number = 0; number < witness_.probes && !suspects_.empty(); ++number) {
+      try_probe(with_plain_values(question, number), Distance::plain_values);
+      try_probe(with_other_sizes(question, plan, number), Distance::other_sizes);
+      if (number % 2 == 0) try_probe(with_moved_values(question, number), Distance::own_values);
+    }
+    // The bounds of a narrow type are wide enough to hold faults that have nothing to do with it.
+    if (plan.type == ElementType::f32 || suspects_.empty()) return;
+    Case wide = question;
+    set_input(wide, plan, ElementType::f32);
+    try_probe(with_plain_values(std::move(wide), 0), Distance::other_type);
+  }
+
+  void try_fresh(const Selection& selection, bool is_own_operator) {
+    if (suspects_.size() < (is_own_operator ? 1U : 2U)) return;
+    const std::optional<Schedule> schedule = probe_schedule(selection, witness_.capabilities);
+    if (!schedule) return;
+    std::int64_t shown = is_own_operator ? 0 : witness_.probes;
+    std::int64_t contested = 0;
+    for (std::int64_t number = 0; number < kMostDraws; ++number) {
+      const std::vector<const Suspect*> best = leaders();
+      const bool has_rivals = best.size() > 1 && contested < witness_.probes;
+      if (!has_rivals && shown >= witness_.probes) return;
+      const Case probe = schedule->at(number);
+      if (probe.input.size() > kLargestFreshProbe) continue;
+      Expectation expectation(probe, example_.accumulation());
+      if (expectation.lowering().violation ||
+          (is_own_operator && probe.input.rank() != example_.question().input.rank()))
+        continue;
+      if (has_rivals && divides(best, expectation)) {
+        if (try_probe(probe, Distance::fresh)) ++contested;
+      } else if (shown < witness_.probes && shows(*best.front(), expectation)) {
+        if (try_probe(probe, Distance::fresh)) ++shown;
+      }
+    }
+  }
+
+  /// Those that a failure or two could still put ahead.
+  std::vector<const Suspect*> leaders() const {
+    constexpr int kSafeLead = 8;
+    const int best = std::ranges::max_element(suspects_, {}, &Suspect::score)->score;
+    std::vector<const Suspect*> found;
+    for (const Suspect& suspect : suspects_) {
+      if (suspect.score + kSafeLead > best) found.push_back(&suspect);
+    }
+    std::ranges::stable_sort(found, std::greater(), &Suspect::score);
+    return found;
+  }
+
+  static bool shows(const Suspect& suspect, Expectation& expectation) {
+    return std::ranges::any_of(predictions_of(suspect.causes, expectation), [&](Outputs& outputs) {
+      return judge(expectation, std::move(outputs)).failure.has_value();
+    });
+  }
+
+  static bool divides(const std::vector<const Suspect*>& rivals, Expectation& expectation) {
+    for (const Suspect* one : rivals) {
+      for (Outputs& outputs : predictions_of(one->causes, expectation)) {
+        const Answer answer = std::move(outputs);
+        for (const Suspect* other : rivals) {
+          if (other != one && !reproduces(other->causes, expectation, answer)) return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /// Whether the target gave outputs, as nothing else tells suspects apart.
+  bool try_probe(const Case& probe, Distance distance) {
+    Expectation expectation(probe, example_.accumulation());
+    if (expectation.lowering().violation || probe == example_.question() || suspects_.empty())
+      return false;
+    const std::optional<Observation> seen = witness_.ask(expectation);
+    if (!seen || !seen->answer || !std::holds_alternative<Outputs>(*seen->answer)) return false;
+    const bool is_unexplained = seen->fails && suspects_for(expectation, &*seen->answer).empty();
+    if (is_unexplained && !unexplained_) unexplained_ = probe;
+    for (Suspect& suspect : suspects_) weigh(suspect, expectation, *seen, distance, is_unexplained);
+    std::erase_if(suspects_, [](const Suspect& suspect) { return suspect.is_refuted(); });
+    return true;
+  }
+
+  /// A wrong answer that is predicted says far more than a right one: a cause that only one code
+  /// path has is often absent from a probe.
+  static void weigh(Suspect& suspect, Expectation& expectation, const Observation& seen,
+                    Distance distance, bool is_unexplained) {
+    Record& record = suspect.at(distance);
+    const auto& outputs = std::get<Outputs>(*seen.answer);
+    if (reproduces(suspect.causes, expectation, *seen.answer)) {
+      suspect.score += seen.fails ? 6 : 1;
+      if (seen.fails && outputs.output.size() > 0) ++record.hits;
+      return;
+    }
+    const std::vector<Explanation> completions =
+        seen.fails ? completions_of(suspect.causes, expectation, outputs)
+                   : std::vector<Explanation>();
+    if (completions.empty()) {
+      ++(is_unexplained ? record.unexplained : record.refutations);
+      return;
+    }
+    Explanation others;
+    std::ranges::set_difference(completions.front(), suspect.causes, std::back_inserter(others));
+    if (distance <= Distance::own_values) suspect.companions.insert(others.begin(), others.end());
+    if (reproduces(others, expectation, *seen.answer)) return;
+    suspect.score += 3;
+    ++record.hits;
+  }
+
+  std::vector<Suspect> suspects_;
+  Expectation& example_;
+  const Witness& witness_;
+  std::optional<Case> unexplained_;
+};
+
+}  // namespace
+
+Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example,
+                  const Witness& witness) {
+  std::vector<const Cause*> triggers;
+  std::vector<Suspect> models;
+  for (const Explanation& suspect : suspects) {
+    if (suspect.front()->symptom == Cause::Symptom::wrong_answer) {
+      models.push_back({suspect});
+    } else {
+      triggers.push_back(suspect.front());
+    }
+  }
+  if (example.lowering().violation) return confirm_invalidity(triggers, example, witness);
+  if (const Cause* trigger = confirm_trigger(triggers, example, witness)) return {{trigger}};
+  return models.empty() ? Diagnosis() : Trial(std::move(models), example, witness).run();
+}
+
+}  // namespace poolcheck

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "poolcheck/generators/capabilities.hpp"
+#include "poolcheck/suites/diagnosis/cause.hpp"
+
+namespace poolcheck {
+
+/// What a target made of a probe.
+struct Observation {
+  std::optional<Answer> answer;  ///< None after a breakdown.
+  bool fails = false;
+};
+
+/// A target, as diagnosis sees it.
+struct Witness {
+  /// On the code path that failed. Nothing if the case cannot be put to it.
+  std::function<std::optional<Observation>(Expectation&)> ask;
+  const Capabilities& capabilities;
+  /// How many probes of each sort to make.
+  std::int64_t probes = 0;
+};
+
+struct Diagnosis {
+  Explanation causes;  ///< Empty if no suspect stands up.
+  /// A probe that the target fails for no cause in the catalogue.
+  std::optional<Case> unexplained;
+};
+
+/// Tries the suspects for the failure of `example` on other cases, and keeps the one that goes on
+/// predicting the target's answers where its rivals do not. It depends on nothing else.
+Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example,
+                  const Witness& witness);
+
+/// The part of that for an invalid case: the breakdown must go when the case is put right.
+Diagnosis confirm_invalidity(const Explanation& suspect, const Expectation& example,
+                             const Witness& witness);
+
+/// The part of that for refusals and breakdowns: the first trigger that fails the case by itself,
+/// and whose remedies all cure it. Null if there is none.
+const Cause* confirm_trigger(const std::vector<const Cause*>& triggers, const Expectation& example,
+                             const Witness& witness);
+
+}  // namespace poolcheck

@@ -1,0 +1,398 @@
+#include "poolcheck/suites/diagnosis/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "poolcheck/reference/geometry.hpp"
+#include "poolcheck/reference/opsets.hpp"
+#include "poolcheck/suites/acceptance.hpp"
+#include "poolcheck/suites/diagnosis/rewriting.hpp"
+
+namespace poolcheck {
+namespace {
+
+/// A model lists padding too, which the reference's limits leave out.
+constexpr double kMostModelledTaps = 1 << 26;
+constexpr double kMostModelledWork = 1 << 28;
+
+bool can_be_modelled(const Plan& plan) {
+  const auto outputs = element_count(output_shape(plan));
+  double taps = 1;
+  for (const Axis& axis : plan.axes) taps *= static_cast<double>(axis.kernel);
+  return outputs && !beyond_limits(plan) && taps <= kMostModelledTaps &&
+         taps * static_cast<double>(*outputs) <= kMostModelledWork;
+}
+
+Span span_of(const Axis& axis, std::int64_t window) {
+  if (!axis.adaptive) return {(window * axis.stride) - axis.pad_begin, axis.kernel, axis.dilation};
+  const std::int64_t first = divide(window * axis.input, axis.output, Rounding::down);
+  return {first, divide((window + 1) * axis.input, axis.output, Rounding::up) - first};
+}
+
+void fill_tap(SeenTap& tap, const SeenWindow& window, const Shape& position) {
+  using enum SeenTap::Place;
+  const Plan& plan = window.plan;
+  for (std::size_t i = 0; i < position.size(); ++i) {
+    const Axis& axis = plan.axes[i];
+    if (position[i] >= axis.input + axis.pad_end) tap.place = overhang;
+    if (tap.place == input && (position[i] < 0 || position[i] >= axis.input)) tap.place = padding;
+  }
+  tap.is_read = tap.place == input;
+  if (!tap.is_read) return;
+  tap.value = window.question.input.at(window.offset_of(position));
+  if (!plan.indices) return;
+  tap.index =
+      (window.batch * plan.indices->batch_step) + (window.channel * plan.indices->channel_step);
+  for (std::size_t i = 0; i < position.size(); ++i)
+    tap.index += position[i] * plan.indices->axis_steps[i];
+}
+
+std::int64_t divisor_of(const SeenWindow& window) {
+  using enum Divisor::Count;
+  const Divisor& divisor = window.plan.divisor;
+  if (divisor.count == fixed) return divisor.value;
+  std::int64_t count = window.count(SeenTap::Place::input);
+  if (divisor.count != real_taps) count += window.count(SeenTap::Place::padding);
+  if (divisor.count == all_taps) count += window.count(SeenTap::Place::overhang);
+  return std::max<std::int64_t>(count, divisor.at_least_one ? 1 : 0);
+}
+
+Reduced reduce_seen(const SeenWindow& seen, Plan& plan, Accumulation accumulation) {
+  // A window of no taps is the only way to a divisor of 0.
+  plan.divisor = seen.divisor == 0 ? Divisor{Divisor::Count::all_taps}
+                                   : Divisor{Divisor::Count::fixed, seen.divisor};
+  Window window{};
+  std::vector<Number> values;
+  window.taps.reserve(seen.taps.size());
+  values.reserve(seen.taps.size());
+  for (const SeenTap& tap : seen.taps) {
+    if (!tap.is_read) continue;
+    window.taps.push_back({std::ssize(values), tap.index});
+    values.push_back(tap.value);
+  }
+  return reduce_window(plan, std::move(values), window, accumulation);
+}
+
+bool is_same_meaning(const Meaning& left, const Meaning& right) {
+  const auto key = [](const Meaning& one) {
+    return std::tie(one.plan, one.reduction, one.working_type, one.accumulation,
+                    one.transposes_indices, one.variants);
+  };
+  return key(left) == key(right);
+}
+
+void add_once(std::vector<Meaning>& meanings, Meaning meaning) {
+  const auto is_twin = [&](const Meaning& one) {
+    return one.modes.padding == meaning.modes.padding && is_same_meaning(one, meaning);
+  };
+  if (std::ranges::none_of(meanings, is_twin)) meanings.push_back(std::move(meaning));
+}
+
+std::vector<Meaning> replanned(const std::vector<Meaning>& meanings, const Cause& cause) {
+  std::vector<Meaning> changed;
+  for (const Meaning& before : meanings) {
+    for (int variant = 0; variant < cause.variants; ++variant) {
+      Meaning meaning = before;
+      if (cause.concerns(meaning.plan)) cause.replan(meaning, variant);
+      if (cause.sees_windows()) meaning.variants.emplace_back(&cause, variant);
+      add_once(changed, std::move(meaning));
+    }
+  }
+  return changed;
+}
+
+void add_hooks(std::vector<Model>& models, const Cause& cause) {
+  std::vector<Model> changed;
+  for (const Model& model : models) {
+    const auto& chosen = model.meaning().variants;
+    const auto choice = std::ranges::find(chosen, &cause, &std::pair<const Cause*, int>::first);
+    for (int variant = 0; variant < cause.variants; ++variant) {
+      if (choice == chosen.end() || choice->second == variant)
+        changed.push_back(cause.concerns(model.meaning().plan) ? model.with(cause, variant)
+                                                               : model);
+    }
+  }
+  models = std::move(changed);
+}
+
+}  // namespace
+
+Model::Model(Meaning meaning) : shared_(std::make_shared<Shared>(Shared{std::move(meaning)})) {
+  shared_->shape = output_shape(shared_->meaning.plan);
+}
+
+Model Model::with(const Cause& cause, int variant) const {
+  Model more = *this;
+  const std::pair hook(&cause, variant);
+  more.hooks_.insert(std::ranges::upper_bound(more.hooks_, hook), hook);
+  return more;
+}
+
+SeenWindow Model::window_of(std::int64_t element) const {
+  const Plan& plan = meaning().plan;
+  const Shape place = coordinates_of(element, shared_->shape);
+  const std::size_t first = plan.has_batch_axis ? 1 : 0;
+  const bool is_planar = plan.layout == Layout::planar;
+  SeenWindow window{*meaning().question, plan, first == 1 ? place[0] : 0,
+                    is_planar ? place[first] : place.back()};
+  std::int64_t volume = 1;
+  window.spans.reserve(plan.axes.size());
+  for (std::size_t i = 0; i < plan.axes.size(); ++i) {
+    const std::int64_t number = place[first + i + (is_planar ? 1 : 0)];
+    Span& span = window.spans.emplace_back(span_of(plan.axes[i], number));
+    for (const auto& [cause, variant] : hooks_) {
+      if (cause->respan != nullptr) cause->respan(span, plan.axes[i], number, variant);
+    }
+    span.count = std::max<std::int64_t>(span.count, 0);
+    volume *= span.count;
+  }
+  window.taps.resize(volume);
+  window.for_each_tap([&](SeenTap& tap, const Shape& at) { fill_tap(tap, window, at); });
+  window.divisor = divisor_of(window);
+  return window;
+}
+
+Model::Element Model::element_at(std::int64_t element) const {
+  const bool is_moved =
+      std::ranges::any_of(hooks_, [](const auto& hook) { return hook.first->respan; });
+  if (!is_moved && std::exchange(shared_->listed_element, element) != element)
+    shared_->listed.emplace(window_of(element));
+  if (shared_->reducing.axes.empty()) {
+    shared_->reducing = meaning().plan;
+    shared_->reducing.type = meaning().working_type;
+    shared_->reducing.reduction = meaning().reduction;
+  }
+  Element seen{is_moved ? window_of(element) : *shared_->listed};
+  for (const auto& [cause, variant] : hooks_) {
+    if (cause->read != nullptr) cause->read(seen.window, variant);
+  }
+  seen.reduced = reduce_seen(seen.window, shared_->reducing, meaning().accumulation);
+  for (const auto& [cause, variant] : hooks_) {
+    if (cause->write != nullptr) cause->write(seen.reduced, seen.window, variant);
+  }
+  return seen;
+}
+
+Shape Model::index_shape() const {
+  Shape shape = shared_->shape;
+  if (meaning().transposes_indices) std::reverse(shape.begin() + 2, shape.end());
+  return shape;
+}
+
+std::int64_t Model::index_place(std::int64_t element) const {
+  if (!meaning().transposes_indices) return element;
+  Shape place = coordinates_of(element, shared_->shape);
+  std::reverse(place.begin() + 2, place.end());
+  const Shape shape = index_shape();
+  std::int64_t offset = 0;
+  for (std::size_t i = 0; i < shape.size(); ++i) offset = (offset * shape[i]) + place[i];
+  return offset;
+}
+
+bool Model::has_form_of(const Outputs& outputs, Spot::Part part) const {
+  const Plan& plan = meaning().plan;
+  if (outputs.output.shape() != shared_->shape || outputs.output.type() != plan.type) return false;
+  if (part < Spot::Part::index_form || !meaning().question->indices) return true;
+  if (!plan.indices || !outputs.indices) return !plan.indices && !outputs.indices;
+  return outputs.indices->shape() == index_shape() &&
+         (!outputs.index_type_stated || outputs.indices->type() == plan.indices->type);
+}
+
+Look Model::look_at(const Outputs& outputs, Spot spot) const {
+  if (!has_form_of(outputs, spot.part)) return {false, kNaN};
+  const bool is_value = spot.part == Spot::Part::value;
+  if (!is_value && (spot.part != Spot::Part::index || !outputs.indices)) return {true};
+
+  const Plan& plan = meaning().plan;
+  const Element seen = element_at(spot.element);
+  const Reduced& reduced = seen.reduced;
+  const Number given = is_value ? reduced.value : static_cast<Number>(reduced.index);
+  const Number value = outputs.output.at(spot.element);
+  const auto departs = [&](std::string_view name) {
+    const Rule* rule = family_of(meaning().question->opset).find_rule(name);
+    return rule != nullptr && rule->standing == Standing::open;
+  };
+  const auto holds_value = [&](const SeenTap& tap) {
+    return tap.is_read && is_same_value(tap.value, value);
+  };
+  if (seen.window.picks_any_tap) {
+    return {std::ranges::any_of(seen.window.taps, holds_value) || value <= traits(plan.type).lowest,
+            given};
+  }
+  if (is_value)
+    return {is_acceptable_value(plan, reduced.expectation, reduced.value, value, departs), given};
+  const Number index = outputs.indices->at(index_place(spot.element));
+  const auto points_at_value = [&] {
+    return std::ranges::any_of(seen.window.taps, [&](const SeenTap& tap) {
+      const bool is_greatest = holds_value(tap) || (tap.is_read && tap.value == reduced.value);
+      return is_greatest && (tap.index == SeenTap::kAnyIndex || tap.index == index);
+    });
+  };
+  return {is_acceptable_index(reduced.expectation, value, index == given, points_at_value, departs),
+          given};
+}
+
+Spot Model::first_difference(const Outputs& outputs,
+                             const std::function<bool(Spot)>& is_right) const {
+  using enum Spot::Part;
+  constexpr std::int64_t kRightElements = 32;
+  constexpr std::int64_t kWrongElements = 512;
+  const std::int64_t size = outputs.output.size();
+  // Steps are odd, so that they do not keep to one column or channel of a power of two.
+  const auto is_sampled = [&](std::int64_t element, std::int64_t samples) {
+    return element % ((size / samples) | 1) == 0 || element >= size - (samples / 8);
+  };
+  for (const Spot::Part part : {shape, value, index_form, index}) {
+    const bool is_whole = part == shape || part == index_form;
+    if (part == index && !meaning().plan.indices) break;
+    std::int64_t wrong_ones = 0;
+    for (Spot spot{part}; spot.element < (is_whole ? 1 : size); ++spot.element) {
+      const bool is_checked = is_sampled(spot.element, kRightElements) ||
+                              (!is_right(spot) && (++wrong_ones <= kWrongElements ||
+                                                   is_sampled(spot.element, kWrongElements)));
+      if (is_checked && !look_at(outputs, spot).is_allowed) return spot;
+    }
+  }
+  return {end};
+}
+
+Outputs Model::predict() const {
+  const Plan& plan = meaning().plan;
+  const ElementTraits& type = traits(plan.type);
+  Outputs outputs{Tensor(plan.type, shared_->shape)};
+  if (plan.indices) outputs.indices = Tensor(plan.indices->type, index_shape());
+  for (std::int64_t element = 0; element < outputs.output.size(); ++element) {
+    const Element seen = element_at(element);
+    Number value = seen.reduced.value;
+    for (const SeenTap& tap : seen.window.taps) {
+      if (seen.window.picks_any_tap && tap.is_read) value = std::fmin(value, tap.value);
+    }
+    if (!type.is_float)
+      value = std::isnan(value) ? 0 : std::clamp(std::trunc(value), type.lowest, type.highest);
+    outputs.output.set(element, value);
+    if (plan.indices) {
+      outputs.indices->set(index_place(element),
+                           std::clamp<Number>(seen.reduced.index, INT32_MIN, INT32_MAX));
+    }
+  }
+  return outputs;
+}
+
+Modeller::Modeller(const Expectation& expectation)
+    : expectation_(expectation), respelt_(expectation.question()) {}
+
+bool Modeller::has(Cause::Needs needs) const {
+  using enum Cause::Needs;
+  const Plan& plan = expectation_.lowering().plan();
+  const Tensor& input = expectation_.question().input;
+  const ElementTraits& type = traits(plan.type);
+  const auto some_value = [&](auto holds) {
+    for (std::int64_t element = 0; element < input.size() && type.is_float; ++element) {
+      if (holds(input.at(element))) return true;
+    }
+    return false;
+  };
+  switch (needs) {
+    // Another cause can give a border to any pool with a kernel.
+    case border: return !plan.axes[0].adaptive && !expectation_.question().op.starts_with("Global");
+    case dilation: return has_dilation(plan);
+    case adaptive: return plan.axes[0].adaptive;
+    case nan: return some_value([](Number value) { return std::isnan(value); });
+    // A mean or a power of small numbers is subnormal too.
+    case tiny:
+      return some_value([](Number value) { return value != 0 && std::abs(value) < 0.25L; });
+    case floats: return type.is_float;
+    case floats_16: return type.bytes == 2;
+    case wide_type: return type.bytes >= 4 && plan.type != ElementType::f32;
+    case integers: return !type.is_float;
+    case nothing: break;
+  }
+  return true;
+}
+
+bool Modeller::takes(const Expectation& expectation) {
+  // Below this no mistake overflows 64 bits.
+  constexpr std::int64_t kLargestSize = std::int64_t{1} << 28;
+  if (expectation.lowering().violation || expectation.too_large()) return false;
+  const Plan& plan = expectation.lowering().plan();
+  return can_be_modelled(plan) && std::ranges::all_of(plan.axes, [](const Axis& axis) {
+           return std::max({axis.input, axis.output, extent(axis), axis.stride, axis.dilation,
+                            axis.pad_begin, axis.pad_end}) < kLargestSize;
+         });
+}
+
+bool Modeller::may_matter(const Cause& cause) {
+  const Plan& plan = expectation_.lowering().plan();
+  if (cause.symptom != Cause::Symptom::wrong_answer || !cause.concerns(plan) || !has(cause.needs))
+    return false;
+  if (cause.respell == nullptr || cause.replan != nullptr) return true;
+  for (int variant = 0; variant < cause.variants; ++variant) {
+    cause.respell(respelt_, plan, variant);
+    if (respelt_.attributes == expectation_.question().attributes) continue;
+    respelt_.attributes = expectation_.question().attributes;
+    return true;
+  }
+  return false;
+}
+
+void Modeller::add_respelt(const Explanation& explanation, std::size_t next,
+                           const Lowering& lowering, std::vector<Meaning>& meanings,
+                           bool& is_lost) {
+  while (next < explanation.size() && explanation[next]->respell == nullptr) ++next;
+  if (lowering.violation) {
+    is_lost = true;
+  } else if (next == explanation.size()) {
+    const Modes modes = modes_of(respelt_);
+    for (const Interpretation& reading : lowering.interpretations) {
+      add_once(meanings, {&expectation_.question(), reading.plan, modes, reading.plan.reduction,
+                          reading.plan.type, expectation_.accumulation()});
+    }
+  } else {
+    const Attributes before = respelt_.attributes;
+    for (int variant = 0; variant < explanation[next]->variants; ++variant) {
+      explanation[next]->respell(respelt_, lowering.plan(), variant);
+      if (respelt_.attributes == before) {
+        add_respelt(explanation, next + 1, lowering, meanings, is_lost);
+      } else {
+        add_respelt(explanation, next + 1, lower(respelt_), meanings, is_lost);
+        respelt_.attributes = before;
+      }
+    }
+  }
+}
+
+Models Modeller::models_of(const Explanation& explanation) {
+  Models models;
+  std::vector<Meaning> meanings;
+  add_respelt(explanation, 0, expectation_.lowering(), meanings, models.is_lost);
+  for (const Cause* cause : explanation) {
+    if (cause->replan != nullptr) meanings = replanned(meanings, *cause);
+  }
+  for (Meaning& meaning : meanings) {
+    if (std::ranges::min(meaning.plan.axes, {}, &Axis::output).output < 1) models.is_lost = true;
+    if (can_be_modelled(meaning.plan)) models.all.emplace_back(std::move(meaning));
+  }
+  for (const Cause* cause : explanation) {
+    if (cause->sees_windows()) add_hooks(models.all, *cause);
+  }
+  return models;
+}
+
+std::vector<Model> Modeller::models_with(const Explanation& explanation, const Cause& added,
+                                         const std::vector<Model>& before) {
+  std::vector<Model> models;
+  if (added.respell == nullptr && added.replan == nullptr) {
+    models = before;
+    add_hooks(models, added);
+    return models;
+  }
+  models = models_of(explanation).all;
+  std::erase_if(models, [&](const Model& model) {
+    return std::ranges::any_of(
+        before, [&](const Model& old) { return is_same_meaning(old.meaning(), model.meaning()); });
+  });
+  return models;
+}
+
+}  // namespace poolcheck

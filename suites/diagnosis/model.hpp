@@ -1,0 +1,108 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "poolcheck/suites/diagnosis/cause.hpp"
+
+namespace poolcheck {
+
+/// A place in an answer. They are ordered as they are checked.
+struct Spot {
+  enum class Part { shape, value, index_form, index, end };
+  Part part = Part::shape;
+  std::int64_t element = 0;
+
+  auto operator<=>(const Spot&) const = default;
+};
+
+/// What a model makes of one spot.
+struct Look {
+  bool is_allowed = false;
+  /// The value or index that it would give, for a spot that is an element.
+  Number given = 0;
+};
+
+/// An implementation that is right but for some causes, each in one of its variants.
+class Model {
+ public:
+  explicit Model(Meaning meaning);
+
+  const Meaning& meaning() const { return shared_->meaning; }
+  const Shape& shape() const { return shared_->shape; }
+  /// A copy that also has the window hooks of `cause`.
+  Model with(const Cause& cause, int variant) const;
+
+  Look look_at(const Outputs& outputs, Spot spot) const;
+  /// The first spot that it does not allow, or the end. It samples the elements that `is_right`, as
+  /// those cannot hide a fault, and the wrong ones after the first 512.
+  Spot first_difference(const Outputs& outputs, const std::function<bool(Spot)>& is_right) const;
+
+  /// One answer that it could give, as far from the right one as it gets.
+  Outputs predict() const;
+  /// Of an element of the output, before any cause has read it.
+  SeenWindow window_of(std::int64_t element) const;
+
+ private:
+  struct Shared {
+    Meaning meaning;
+    Shape shape;  ///< Of the output.
+    /// The search tries many causes on one window, which is listed only once.
+    std::int64_t listed_element = -1;
+    std::optional<SeenWindow> listed;
+    Plan reducing;  ///< As reduce_window needs it.
+  };
+  struct Element {
+    SeenWindow window;
+    Reduced reduced;
+  };
+
+  Element element_at(std::int64_t element) const;
+  bool has_form_of(const Outputs& outputs, Spot::Part part) const;
+  Shape index_shape() const;
+  /// Where the index of an element is in the tensor of indices.
+  std::int64_t index_place(std::int64_t element) const;
+
+  std::shared_ptr<Shared> shared_;
+  std::vector<std::pair<const Cause*, int>> hooks_;  ///< In the order of the catalogue.
+};
+
+/// What some causes make of a case: a model for each choice of variants and readings.
+struct Models {
+  std::vector<Model> all;
+  /// Under some variant the case is invalid or has no window, so it may as well be refused.
+  bool is_lost = false;
+};
+
+/// Builds the models of one case.
+class Modeller {
+ public:
+  /// Whether the case is valid, and small enough.
+  static bool takes(const Expectation& expectation);
+
+  /// Keeps a reference to `expectation`, which it must take.
+  explicit Modeller(const Expectation& expectation);
+
+  Models models_of(const Explanation& explanation);
+  /// Those of `explanation` that `added`, one of its causes, makes different from `before`, the
+  /// models of the rest.
+  std::vector<Model> models_with(const Explanation& explanation, const Cause& added,
+                                 const std::vector<Model>& before);
+  /// False where `cause` is certain to change nothing in this case.
+  bool may_matter(const Cause& cause);
+
+ private:
+  bool has(Cause::Needs needs) const;
+  void add_respelt(const Explanation& explanation, std::size_t next, const Lowering& lowering,
+                   std::vector<Meaning>& meanings, bool& is_lost);
+
+  const Expectation& expectation_;
+  Case respelt_;
+};
+
+}  // namespace poolcheck

@@ -1,0 +1,193 @@
+#include "poolcheck/suites/diagnosis/search.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <utility>
+
+#include "poolcheck/suites/acceptance.hpp"
+#include "poolcheck/suites/diagnosis/model.hpp"
+
+namespace poolcheck {
+namespace {
+
+constexpr int kMostAddedCauses = 4;
+constexpr std::size_t kMostLeads = 16;
+
+/// Tells whether an element of `outputs` is plainly right.
+std::function<bool(Spot)> right_spots(Expectation& expectation, const Outputs& outputs) {
+  const Evaluation& right = expectation.evaluation(0);
+  const Shape& shape = right.principal.output.shape();
+  if (outputs.output.shape() != shape) return [](Spot /*spot*/) { return false; };
+  const bool has_indices =
+      right.principal.indices && outputs.indices && outputs.indices->shape() == shape;
+  return [&right, &outputs, has_indices](Spot spot) {
+    if (spot.part == Spot::Part::value)
+      return right.elements[spot.element].values.contains(outputs.output.at(spot.element));
+    return has_indices &&
+           outputs.indices->at(spot.element) == right.principal.indices->at(spot.element);
+  };
+}
+
+/// Adds one cause at a time, and only one that acts on the first spot that is still wrong. So a
+/// cause costs one window to rule out, however large the case is.
+class Search {
+ public:
+  Search(Expectation& expectation, const Outputs& outputs)
+      : modeller_(expectation), outputs_(outputs), is_right_(right_spots(expectation, outputs)) {
+    for (const Cause& cause : causes()) {
+      if (modeller_.may_matter(cause)) candidates_.push_back(&cause);
+    }
+  }
+
+  std::vector<Explanation> run(const Explanation& given) {
+    const std::vector<Model> models = modeller_.models_of(given).all;
+    add_lead(given, models, models, nullptr);
+    for (int added = 0; added < kMostAddedCauses && found_.empty(); ++added) {
+      std::vector<Lead> leads = std::exchange(leads_, {});
+      std::ranges::stable_sort(leads, std::greater(), &Lead::wrong_at);
+      if (leads.size() > kMostLeads) leads.erase(leads.begin() + kMostLeads, leads.end());
+      for (const Lead& lead : leads) extend(lead);
+    }
+    std::ranges::sort(found_);
+    return found_;
+  }
+
+ private:
+  /// Some causes that do not reproduce the answer yet.
+  struct Lead {
+    Explanation causes;
+    std::vector<Model> models;
+    Spot wrong_at;
+    /// Its last cause changed a wrong spot without putting it right, so the next one must.
+    bool is_detour = false;
+  };
+
+  void extend(const Lead& lead) {
+    std::vector<Number> given_before;
+    given_before.reserve(lead.models.size());
+    for (const Model& model : lead.models)
+      given_before.push_back(model.look_at(outputs_, lead.wrong_at).given);
+    for (const Cause* cause : candidates_) {
+      if (std::ranges::count(lead.causes, cause) > 0) continue;
+      Explanation more = lead.causes;
+      more.insert(std::ranges::upper_bound(more, cause), cause);
+      if (taken_.contains(more)) continue;
+      std::vector<Model> models = modeller_.models_with(more, *cause, lead.models);
+      std::vector<Model> mending;
+      bool has_effect = false;
+      for (const Model& model : models) {
+        const Look look = model.look_at(outputs_, lead.wrong_at);
+        if (look.is_allowed) mending.push_back(model);
+        has_effect = has_effect || is_new(model, look, lead, given_before);
+      }
+      if (!mending.empty()) {
+        add_lead(std::move(more), std::move(models), mending, &lead);
+      } else if (has_effect && !lead.is_detour && found_.empty()) {
+        taken_.insert(more);
+        leads_.push_back({std::move(more), std::move(models), lead.wrong_at, true});
+      }
+    }
+  }
+
+  bool is_new(const Model& model, const Look& look, const Lead& lead,
+              const std::vector<Number>& given_before) const {
+    if (lead.wrong_at.part == Spot::Part::shape)
+      return std::ranges::count(lead.models, model.shape(), &Model::shape) == 0;
+    return model.shape() == outputs_.output.shape() &&
+           std::ranges::none_of(given_before,
+                                [&](Number old) { return is_same_value(old, look.given); });
+  }
+
+  void add_lead(Explanation explanation, std::vector<Model> models,
+                const std::vector<Model>& promising, const Lead* from) {
+    Spot furthest;
+    for (const Model& model : promising) {
+      if (furthest.part != Spot::Part::end)
+        furthest = std::max(furthest, model.first_difference(outputs_, is_right_));
+    }
+    const bool is_detour = from != nullptr && furthest < from->wrong_at;
+    if (promising.empty() || (is_detour && from->is_detour)) return;
+    taken_.insert(explanation);
+    if (furthest.part == Spot::Part::end) return found_.push_back(std::move(explanation));
+    leads_.push_back({std::move(explanation), std::move(models), furthest, is_detour});
+  }
+
+  Modeller modeller_;
+  const Outputs& outputs_;
+  std::function<bool(Spot)> is_right_;
+  std::vector<const Cause*> candidates_;
+  std::set<Explanation> taken_;
+  std::vector<Lead> leads_;
+  std::vector<Explanation> found_;
+};
+
+std::vector<Explanation> triggers_of(const Expectation& expectation, Cause::Symptom symptom) {
+  const Lowering& lowering = expectation.lowering();
+  std::vector<Explanation> found;
+  for (const Cause& cause : causes()) {
+    if (cause.symptom != symptom || (cause.trigger == nullptr) != lowering.violation.has_value())
+      continue;
+    if (lowering.violation || cause.trigger(expectation.question(), lowering.plan()))
+      found.push_back({&cause});
+  }
+  return found;
+}
+
+/// The causes that would make an implementation think the case invalid.
+void add_misreadings(const Expectation& expectation, std::vector<Explanation>& found) {
+  Modeller modeller(expectation);
+  if (modeller.models_of({}).is_lost) return;
+  for (const Cause& cause : causes()) {
+    if (modeller.may_matter(cause) && modeller.models_of({&cause}).is_lost)
+      found.push_back({&cause});
+  }
+}
+
+}  // namespace
+
+std::vector<Explanation> suspects_for(Expectation& expectation, const Answer* answer) {
+  if (!expectation.lowering().violation && !Modeller::takes(expectation)) return {};
+  if (answer == nullptr) return triggers_of(expectation, Cause::Symptom::breakdown);
+  if (expectation.lowering().violation) return {};
+  std::vector<Explanation> found;
+  const auto* outputs = std::get_if<Outputs>(answer);
+  if (outputs == nullptr) {
+    found = triggers_of(expectation, Cause::Symptom::refusal);
+  } else {
+    found = completions_of({}, expectation, *outputs);
+    // An answer that fails only under --strict needs no cause.
+    if (!found.empty() && found.front().empty()) return {};
+  }
+  if (outputs == nullptr || (found.empty() && outputs->output.size() == 0))
+    add_misreadings(expectation, found);
+  return found;
+}
+
+std::vector<Explanation> completions_of(const Explanation& given, Expectation& expectation,
+                                        const Outputs& outputs) {
+  if (!Modeller::takes(expectation)) return {};
+  return Search(expectation, outputs).run(given);
+}
+
+bool reproduces(const Explanation& explanation, Expectation& expectation, const Answer& answer) {
+  if (!Modeller::takes(expectation)) return false;
+  const Models models = Modeller(expectation).models_of(explanation);
+  const auto* outputs = std::get_if<Outputs>(&answer);
+  if (models.is_lost && (outputs == nullptr || outputs->output.size() == 0)) return true;
+  return outputs != nullptr && std::ranges::any_of(models.all, [&](const Model& model) {
+           return model.first_difference(*outputs, right_spots(expectation, *outputs)).part ==
+                  Spot::Part::end;
+         });
+}
+
+std::vector<Outputs> predictions_of(const Explanation& explanation,
+                                    const Expectation& expectation) {
+  std::vector<Outputs> predictions;
+  if (!Modeller::takes(expectation)) return predictions;
+  for (const Model& model : Modeller(expectation).models_of(explanation).all)
+    predictions.push_back(model.predict());
+  return predictions;
+}
+
+}  // namespace poolcheck

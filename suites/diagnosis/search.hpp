@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "poolcheck/suites/diagnosis/cause.hpp"
+
+namespace poolcheck {
+
+/// All smallest sets of causes that reproduce a wrong answer, or that could have set off a refusal
+/// or, if `answer` is null, a breakdown. It depends on nothing but the case and the answer. They
+/// are suspects only: a small case is often reproduced by chance.
+std::vector<Explanation> suspects_for(Expectation& expectation, const Answer* answer);
+
+/// The same for outputs, among the sets that hold all of `given`.
+std::vector<Explanation> completions_of(const Explanation& given, Expectation& expectation,
+                                        const Outputs& outputs);
+
+/// Whether an implementation with exactly these causes could give `answer`.
+bool reproduces(const Explanation& explanation, Expectation& expectation, const Answer& answer);
+
+/// The outputs that such an implementation gives, one for each variant and reading.
+std::vector<Outputs> predictions_of(const Explanation& explanation, const Expectation& expectation);
+
+}  // namespace poolcheck

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "poolcheck/generators/schedule.hpp"
+#include "poolcheck/suites/replay.hpp"
+#include "poolcheck/suites/runner.hpp"
+
+namespace poolcheck {
+
+struct Campaign {
+  Schedule schedule;
+  /// It ends with the first of these, or when it is interrupted.
+  std::optional<Seconds> time;
+  std::optional<std::int64_t> cases;  ///< Generated ones, over all shards.
+  Replay corpus;                      ///< Runs first.
+  std::optional<Result> earlier;      ///< The run that this one continues.
+  /// Gets the result so far soon after each new failure, and otherwise every few seconds.
+  std::function<void(const Result&)> on_checkpoint;
+};
+
+/// Generated cases, steered toward the pairs of situations that have been rarest so far.
+Result run_fuzz(const Campaign& campaign, const Targets& targets, const RunOptions& options);
+
+}  // namespace poolcheck

@@ -1,0 +1,127 @@
+#include "poolcheck/suites/evidence.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "poolcheck/suites/result.hpp"
+
+namespace poolcheck {
+namespace {
+
+constexpr std::size_t kMostOrigins = 10;
+
+using Origins = std::map<std::int64_t, std::string>;
+
+void add_origins(Origins& origins, const Origins& more) {
+  origins.insert(more.begin(), more.end());
+  while (origins.size() > kMostOrigins) origins.erase(std::prev(origins.end()));
+}
+
+/// One finding in the making.
+struct Dossier {
+  const Contribution* shown = nullptr;
+  Circumstances circumstances;
+  Origins origins;
+  std::set<std::string> reasons;
+  std::set<Opset> opsets;
+  std::set<std::string> ops;
+  std::int64_t count = 0;
+  std::int64_t accepted_count = 0;
+
+  void add(const FailureGroup& group, const Contribution& contribution) {
+    const auto order = [](const Contribution& one) {
+      return std::tuple<bool, bool, const std::vector<double>&>(
+          !one.finding.reasons.empty(), one.shrunk.failures == 0, one.preference);
+    };
+    if (shown == nullptr || order(contribution) < order(*shown)) shown = &contribution;
+    circumstances.merge(group.circumstances);
+    add_origins(origins, group.origins);
+    reasons.insert(contribution.finding.reasons.begin(), contribution.finding.reasons.end());
+  }
+
+  Finding close() const {
+    Finding finding = shown->finding;
+    finding.count = count;
+    finding.accepted_count = accepted_count;
+    finding.reasons.assign(reasons.begin(), reasons.end());
+    finding.opsets.assign(opsets.begin(), opsets.end());
+    finding.ops.assign(ops.begin(), ops.end());
+    for (const auto& [number, origin] : origins) finding.origins.push_back(origin);
+    for (const std::string& op : finding.cause ? ops : std::set<std::string>()) {
+      finding.aliases.push_back(finding_id(finding.target, finding.shrunk.opset.family, op,
+                                           finding.kind, finding.rule.id));
+    }
+    if (shown->shrunk.failures > 0) state_conditions(circumstances, shown->shrunk, finding);
+    return finding;
+  }
+};
+
+/// Two builds of one runtime have the same ids.
+using DossierKey = std::pair<std::string, std::string>;
+
+DossierKey key_of(const Contribution& contribution) {
+  return {contribution.finding.target, contribution.finding.id};
+}
+
+Tally& tally_of(Result& result, const FailedVerdicts& verdicts) {
+  const auto key = [](const auto& cell) { return std::tie(cell.opset, cell.op, cell.target); };
+  auto cell = std::ranges::lower_bound(result.cells, key(verdicts), {}, key);
+  if (cell == result.cells.end() || key(*cell) != key(verdicts))
+    cell = result.cells.insert(cell, {verdicts.opset, verdicts.op, verdicts.target});
+  return cell->tally;
+}
+
+}  // namespace
+
+void FailureGroup::merge(FailureGroup other) {
+  add_origins(origins, other.origins);
+  circumstances.merge(other.circumstances);
+  if (!rank.empty() && rank <= other.rank) return;
+  rank = std::move(other.rank);
+  if (!other.contributions.empty()) contributions = std::move(other.contributions);
+}
+
+void Evidence::merge(Evidence other) {
+  for (auto& [key, group] : other.groups) groups[key].merge(std::move(group));
+  for (const auto& [verdicts, count] : other.counts) counts[verdicts] += count;
+}
+
+void draw_conclusions(const Evidence& evidence, Result& result) {
+  std::map<DossierKey, Dossier> dossiers;
+  for (const auto& [key, group] : evidence.groups) {
+    for (const Contribution& contribution : group.contributions)
+      dossiers[key_of(contribution)].add(group, contribution);
+  }
+  for (Cell& cell : result.cells) cell.tally.failed = cell.tally.accepted = 0;
+  std::map<std::string, std::int64_t> covered;
+  for (const auto& [verdicts, count] : evidence.counts) {
+    std::map<DossierKey, bool> is_new;
+    std::set<std::string> entries;
+    for (const std::string& group : verdicts.groups) {
+      for (const Contribution& contribution : evidence.groups.at(group).contributions) {
+        is_new[key_of(contribution)] |= contribution.finding.reasons.empty();
+        entries.insert(contribution.entries.begin(), contribution.entries.end());
+      }
+    }
+    bool fails = false;
+    for (const auto& [key, is_beyond_baseline] : is_new) {
+      Dossier& dossier = dossiers.at(key);
+      dossier.count += count;
+      dossier.accepted_count += is_beyond_baseline ? 0 : count;
+      dossier.opsets.insert(verdicts.opset);
+      dossier.ops.insert(verdicts.op);
+      fails = fails || is_beyond_baseline;
+    }
+    Tally& tally = tally_of(result, verdicts);
+    (fails ? tally.failed : tally.accepted) += count;
+    for (const std::string& place : entries) covered[place] += count;
+  }
+  for (EntryUse& use : result.baseline) use.covered = covered[use.place];
+  result.findings.clear();
+  for (const auto& [key, dossier] : dossiers) result.findings.push_back(dossier.close());
+  sort_findings(result.findings);
+}
+
+}  // namespace poolcheck

@@ -1,0 +1,51 @@
+#include "poolcheck/suites/finding.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/spelling.hpp"
+#include "poolcheck/targets/registry.hpp"
+
+namespace poolcheck {
+namespace {
+
+/// FNV-1a, which is the same everywhere, as std::hash is not.
+std::string id_of(const std::string& text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+  return fmt::format("{:012x}", hash >> 16U);
+}
+
+}  // namespace
+
+FailureKind kind_named(const std::string& name) {
+  const auto* const found = std::ranges::find(kFailureKindNames, name);
+  if (found == kFailureKindNames.end()) {
+    throw InputError(
+        unknown_name("kind", name, {kFailureKindNames.begin(), kFailureKindNames.end()}));
+  }
+  return static_cast<FailureKind>(found - kFailureKindNames.begin());
+}
+
+std::string finding_id(const std::string& target, const std::string& family,
+                       const std::string& cause) {
+  return id_of(fmt::format("{}\n{}\n{}", identity_of(target), family, cause));
+}
+
+std::string finding_id(const std::string& target, const std::string& family, const std::string& op,
+                       FailureKind kind, const std::string& rule) {
+  return id_of(
+      fmt::format("{}\n{}\n{}\n{}\n{}", identity_of(target), family, op, name(kind), rule));
+}
+
+void sort_findings(std::vector<Finding>& findings) {
+  std::ranges::sort(findings, {}, [](const Finding& finding) {
+    return std::tuple(finding.accepted(), finding.shrunk.opset, finding.shrunk.op, finding.id,
+                      finding.target);
+  });
+}
+
+}  // namespace poolcheck

@@ -1,0 +1,237 @@
+#include "poolcheck/suites/run/investigation.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "poolcheck/generators/shrink.hpp"
+
+namespace poolcheck {
+namespace {
+
+bool has_suspect(const Fault& fault, const Cause* cause) {
+  return std::ranges::any_of(fault.suspects, [&](const Explanation& suspect) {
+    return std::ranges::count(suspect, cause) > 0;
+  });
+}
+
+/// A simpler case may break a more general rule of the same chain. So a fault that has nothing to
+/// do with padding is not named after padding, even if it was first seen in a padded window.
+bool fails_alike(const Fault& candidate, const Fault& present) {
+  return candidate.failure.kind == present.failure.kind &&
+         std::ranges::count(present.failure.rules, &candidate.failure.rule()) > 0;
+}
+
+/// A case that a cause reproduces belongs to that cause's finding, or else does so by chance. But
+/// a trigger is something that a case merely has.
+bool has_new_model(const Fault& candidate, const Fault& present) {
+  return std::ranges::any_of(candidate.suspects, [&](const Explanation& suspect) {
+    return suspect.front()->symptom == Cause::Symptom::wrong_answer &&
+           candidate.failure.kind != FailureKind::refusal &&
+           std::ranges::count(present.suspects, suspect) == 0;
+  });
+}
+
+Finding finding_of(const Example& example, const Cause* cause) {
+  const Case& question = example.question;
+  const Failure& failure = example.fault.failure;
+  Finding finding{.target = example.target, .kind = failure.kind, .rule = failure.rule()};
+  if (cause == nullptr) {
+    finding.id = finding_id(example.target, question.opset.family, question.op, failure.kind,
+                            failure.rule().id);
+  } else {
+    finding.id = finding_id(example.target, question.opset.family, cause->name);
+    finding.cause = cause->name;
+    finding.explanation = cause->sentence;
+  }
+  return finding;
+}
+
+std::vector<const BaselineEntry*> covers_of(const Fault& fault, const Finding& finding) {
+  std::vector<const BaselineEntry*> covers = fault.entries;
+  std::erase_if(covers, [&](const BaselineEntry* entry) { return !entry->accepts(finding); });
+  return covers;
+}
+
+const BaselineEntry* first_cover(const Fault& fault, const Finding& finding) {
+  const std::vector<const BaselineEntry*> covers = covers_of(fault, finding);
+  return covers.empty() ? nullptr : covers.front();
+}
+
+}  // namespace
+
+Investigation::Investigation(FailureGroup& group, Example example, Target* target,
+                             Patience* patience, const Policy& policy, Seconds timeout)
+    : group_(group),
+      example_(std::move(example)),
+      target_(target),
+      patience_(patience),
+      policy_(policy),
+      timeout_(timeout) {
+  if (target_ == nullptr) return;
+  example_.question.name.clear();
+  example_.question.expected.reset();
+}
+
+Prober Investigation::new_prober(Seconds timeout) const {
+  const std::optional<Reply>& reply = example_.fault.reply;
+  return {*target_, policy_, *patience_, timeout,
+          reply && !reply->paths.empty() ? reply->paths.front() : ""};
+}
+
+void Investigation::diagnose() {
+  if (target_ == nullptr) {
+    // As it was judged, so that the case fails the same way when replayed by itself.
+    example_.question.expected = example_.fault.reply->answer;
+    return group_.contributions.push_back(contribution_of(example_, nullptr, false));
+  }
+  if (example_.fault.failure.kind == FailureKind::timeout) return diagnose_hang();
+  Prober prober = new_prober(timeout_);
+  const auto is_same_kind = [&](const Fault& fault) {
+    return fault.failure.kind == example_.fault.failure.kind;
+  };
+  if (!prober.find_fault(example_.question, is_same_kind)) {
+    group_.contributions.push_back(contribution_of(example_, nullptr, false));
+    group_.contributions.back().finding.flaky = patience_->allows_probes();
+    return;
+  }
+  Expectation expectation(example_.question, policy_.accumulation);
+  Diagnosis diagnosis =
+      confirm(example_.fault.suspects, expectation, prober.as_witness(example_.question));
+  causes_ = std::move(diagnosis.causes);
+  for (const Cause* cause : causes_)
+    group_.contributions.push_back(contribution_of(example_, cause, false));
+  if (!causes_.empty()) return;
+
+  // A failure that no suspect reproduces shows the fault better than one that they all do.
+  Example example = example_;
+  if (diagnosis.unexplained) {
+    if (auto fault = prober.find_fault(*diagnosis.unexplained, is_same_kind))
+      example = {example_.target, std::move(*diagnosis.unexplained), std::move(*fault)};
+  }
+  add_unexplained(prober, std::move(example));
+}
+
+/// Shrinks with a short timeout, and then waits in full only for the result.
+void Investigation::diagnose_hang() {
+  const auto hangs = [](const Fault& fault) { return fault.failure.kind == FailureKind::timeout; };
+  Example shrunk = example_;
+  {
+    Prober hasty = new_prober(std::min(timeout_, std::max(timeout_ / 50, Seconds(0.2))));
+    minimise_example(hasty, shrunk, hangs);
+  }
+  Prober prober = new_prober(timeout_);
+  if (auto fault = prober.find_fault(shrunk.question, hangs)) {
+    shrunk.fault = std::move(*fault);
+    return group_.contributions.push_back(contribution_of(std::move(shrunk), nullptr, true));
+  }
+  const bool repeats =
+      shrunk.question != example_.question && prober.find_fault(example_.question, hangs);
+  group_.contributions.push_back(contribution_of(example_, nullptr, false));
+  group_.contributions.back().finding.flaky = !repeats && patience_->allows_probes();
+}
+
+void Investigation::add_unexplained(Prober& prober, Example example) {
+  const Example start = example;
+  const Wanted is_alike = [&](const Fault& fault) {
+    return fails_alike(fault, example.fault) && !has_new_model(fault, example.fault);
+  };
+  minimise_example(prober, example, is_alike);
+  try_without_padding(prober, example, is_alike);
+  // The id is known only now. If the shrunk case is accepted under it and the group is not, the
+  // reader needs a case that fails.
+  const Finding finding = finding_of(example, nullptr);
+  if (first_cover(example_.fault, finding) == nullptr &&
+      first_cover(example.fault, finding) != nullptr) {
+    example = first_cover(start.fault, finding) == nullptr ? start : example_;
+    minimise_example(prober, example, [&](const Fault& fault) {
+      return is_alike(fault) && first_cover(fault, finding) == nullptr;
+    });
+  }
+  group_.contributions.push_back(contribution_of(std::move(example), nullptr, true));
+}
+
+void Investigation::shrink(std::size_t contribution) {
+  const Cause* cause = causes_.at(contribution);
+  const Finding finding = finding_of(example_, cause);
+  const bool is_accepted = first_cover(example_.fault, finding) != nullptr;
+  Example example = example_;
+  Prober prober = new_prober(timeout_);
+  const Wanted has_cause = [&](const Fault& fault) {
+    // A case that a misreading makes invalid says little about the misreading.
+    const bool has_outputs = fault.failure.kind != FailureKind::refusal;
+    return has_suspect(fault, cause) && (first_cover(fault, finding) != nullptr) == is_accepted &&
+           (has_outputs || example.fault.failure.kind == FailureKind::refusal) &&
+           fault.suspects.front().size() <= example.fault.suspects.front().size();
+  };
+  minimise_example(prober, example, has_cause);
+  group_.contributions.at(contribution) = contribution_of(std::move(example), cause, true);
+}
+
+void Investigation::minimise_example(Prober& prober, Example& example,
+                                     const Wanted& is_wanted) const {
+  const Finding unnamed;
+  const BaselineEntry* plain_cover = first_cover(example.fault, unnamed);
+  const auto still_fails = [&](const Case& candidate) {
+    std::optional<Fault> fault = prober.find_fault(candidate, [&](const Fault& one) {
+      return first_cover(one, unnamed) == plain_cover && is_wanted(one);
+    });
+    if (fault) example.fault = std::move(*fault);
+    return fault.has_value();
+  };
+  example.question =
+      minimise(example.question, prober.shrinking_budget(example.question), still_fails);
+}
+
+/// Padding can stay in a small case only because it stands in for input, as when a fault needs a
+/// wide output. If a more general rule breaks without it, that is the rule to name.
+void Investigation::try_without_padding(Prober& prober, Example& example,
+                                        const Wanted& is_wanted) const {
+  for (Case& unpadded : unpadded_cases(example.question)) {
+    std::optional<Fault> fault = prober.find_fault(unpadded, [&](const Fault& one) {
+      return is_wanted(one) && &one.failure.rule() != &example.fault.failure.rule() &&
+             first_cover(one, Finding()) == first_cover(example.fault, Finding());
+    });
+    if (!fault) continue;
+    example.question = std::move(unpadded);
+    example.fault = std::move(*fault);
+    return minimise_example(prober, example, is_wanted);
+  }
+}
+
+Contribution Investigation::contribution_of(Example example, const Cause* cause,
+                                            bool is_shrunk) const {
+  Contribution contribution{finding_of(example, cause)};
+  Finding& finding = contribution.finding;
+  for (const BaselineEntry* entry : covers_of(example_.fault, finding)) {
+    if (finding.reasons.empty()) finding.reasons.push_back(entry->reason);
+    contribution.entries.push_back(entry->place);
+  }
+  if (cause == nullptr) {
+    contribution.preference = complexity_of(example.question);
+    contribution.preference.insert(contribution.preference.begin(),
+                                   example.fault.suspects.empty() ? 0 : 1);
+  } else {
+    const bool is_refusal = example_.fault.failure.kind == FailureKind::refusal;
+    contribution.preference = {is_refusal ? 1.0 : 0.0, static_cast<double>(causes_.size())};
+  }
+  contribution.preference.insert(contribution.preference.end(), group_.rank.begin(),
+                                 group_.rank.end());
+
+  Failure& failure = example.fault.failure;
+  Expectation expectation(example.question, policy_.accumulation);
+  if (is_shrunk) contribution.shrunk = circumstances_of(expectation, failure);
+  // The answer to show is that of the interpretation that the target came closest to.
+  finding.expected = failure.interpretation == 0
+                         ? expectation.principal()
+                         : expectation.evaluation(failure.interpretation).principal;
+  finding.message = std::move(failure.message);
+  finding.wrong_elements = std::move(failure.wrong_elements);
+  if (std::optional<Reply>& reply = example.fault.reply) {
+    finding.paths = std::move(reply->paths);
+    finding.actual = std::move(reply->answer);
+  }
+  finding.shrunk = example.question;
+  return contribution;
+}
+
+}  // namespace poolcheck

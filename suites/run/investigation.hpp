@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "poolcheck/suites/evidence.hpp"
+#include "poolcheck/suites/run/ledger.hpp"
+#include "poolcheck/suites/run/prober.hpp"
+
+namespace poolcheck {
+
+/// Turns the simplest failure of a group into the group's contributions.
+class Investigation {
+ public:
+  /// `target` and `patience` are null for a stored answer, which cannot be asked again.
+  Investigation(FailureGroup& group, Example example, Target* target, Patience* patience,
+                const Policy& policy, Seconds timeout);
+
+  /// Repeats the failure in a fresh worker, and names its causes. With none it shrinks the case
+  /// too, since the id then depends on what the shrunk case breaks.
+  void diagnose();
+
+  /// Shrinks the case of a contribution that has a cause.
+  void shrink(std::size_t contribution);
+
+  const FailureGroup& group() const { return group_; }
+
+ private:
+  using Wanted = std::function<bool(const Fault&)>;
+
+  Prober new_prober(Seconds timeout) const;
+  void diagnose_hang();
+  void add_unexplained(Prober& prober, Example example);
+  /// To the simplest case with a fault that is wanted, and no better covered.
+  void minimise_example(Prober& prober, Example& example, const Wanted& is_wanted) const;
+  void try_without_padding(Prober& prober, Example& example, const Wanted& is_wanted) const;
+  Contribution contribution_of(Example example, const Cause* cause, bool is_shrunk) const;
+
+  FailureGroup& group_;
+  Example example_;
+  Target* target_;
+  Patience* patience_;
+  const Policy& policy_;
+  Seconds timeout_;
+  Explanation causes_;
+};
+
+}  // namespace poolcheck

@@ -1,0 +1,177 @@
+#include "poolcheck/suites/run/ledger.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "poolcheck/generators/shrink.hpp"
+
+namespace poolcheck {
+namespace {
+
+std::string group_key(const std::string& target, const Case& question, const Fault& fault,
+                      const Baseline& baseline) {
+  std::string key = fmt::format("{} {} {} {}", target, question.opset.family, question.op,
+                                name(fault.failure.kind));
+  if (fault.suspects.empty()) key += " " + fault.failure.rule().id;
+  for (const Explanation& suspect : fault.suspects) {
+    for (const Cause* cause : suspect) key += (cause == suspect.front() ? " " : "+") + cause->name;
+  }
+  for (const BaselineEntry* entry : fault.entries)
+    key += fmt::format(" #{}", entry - baseline.entries().data());
+  return key;
+}
+
+}  // namespace
+
+Ledger::Ledger(const Targets& targets, const Baseline& baseline)
+    : targets_(&targets), baseline_(&baseline), counts_(targets.size()) {
+  for (std::size_t target = 0; target < targets.size(); ++target) {
+    for (const BaselineEntry& entry : baseline.entries()) {
+      if (!entry.is_shipped && entry.is_about(targets[target]->name(), targets[target]->version()))
+        counts_[target].tried.emplace_back(&entry, 0);
+    }
+  }
+}
+
+void Ledger::add_case(NumberedCase& item) {
+  const Case& question = item.stored.value;
+  ++cases_;
+  item.tallies = &tallies_[{question.opset, question.op}];
+  item.tallies->resize(targets_->size());
+  item.situations = situations_of(item.expectation);
+  if (item.expectation.lowering().violation) {
+    ++invalid_cases_;
+  } else if (!item.expectation.too_large()) {
+    coverage_.add(question, item.situations);
+  }
+}
+
+void Ledger::add_verdict(NumberedCase& item, std::size_t target, const Outcome& outcome,
+                         Verdict verdict) {
+  TargetCounts& counts = counts_[target];
+  if (const auto* replies = std::get_if<std::vector<Reply>>(&outcome)) {
+    for (const Reply& reply : *replies) ++counts.paths[reply.paths];
+  }
+  const Judgement& judgement = verdict.judgement;
+  if (judgement.accepted_invalid) ++counts.accepted_invalid;
+  if (!judgement.supported) return add_undeclared(item, target);
+  for (auto& [entry, tried] : counts.tried)
+    tried += entry->describes(item.stored.value, item.situations) ? 1 : 0;
+  if (judgement.failure)
+    return add_faults(item, (*targets_)[target]->name(), std::move(verdict.faults));
+  ++(*item.tallies)[target].passed;
+  add_readings(item.expectation, judgement, counts);
+}
+
+void Ledger::add_readings(Expectation& expectation, const Judgement& pass, TargetCounts& counts) {
+  for (const Reading& reading : pass.departures) ++counts.readings[{reading.rule, reading.number}];
+  const auto is_refusal = [&](const Reading& reading) { return reading == expectation.refusal(); };
+  // A refusal says nothing on the other open rules of its case.
+  if (std::ranges::any_of(pass.departures, is_refusal)) return;
+  for (const Rule* rule : expectation.open_rules()) {
+    if (std::ranges::count(pass.departures, rule, &Reading::rule) == 0)
+      ++counts.readings[{rule, 0}];
+  }
+}
+
+void Ledger::add_stored_verdict(NumberedCase& item, Verdict verdict) {
+  ++stored_answers_;
+  if (!verdict.faults.empty())
+    add_faults(item, std::string(kStoredAnswers), std::move(verdict.faults));
+}
+
+void Ledger::add_undeclared(const NumberedCase& item, std::size_t target) {
+  ++(*item.tallies)[target].unsupported;
+}
+
+void Ledger::add_not_run(const NumberedCase& item, std::size_t target, std::string note) {
+  ++(*item.tallies)[target].not_run;
+  add_note(std::move(note));
+}
+
+void Ledger::add_faults(NumberedCase& item, const std::string& target, std::vector<Fault> faults) {
+  const Case& question = item.stored.value;
+  std::string origin = item.stored.place;
+  if (!question.name.empty() && !item.stored.backend) origin += " (" + question.name + ")";
+  std::vector<double> rank = complexity_of(question);
+  rank.push_back(static_cast<double>(item.number));
+  FailedVerdicts verdicts{question.opset, question.op, target};
+  for (Fault& fault : faults) {
+    const std::string key = group_key(target, question, fault, *baseline_);
+    if (std::ranges::count(verdicts.groups, key) > 0) continue;
+    verdicts.groups.push_back(key);
+    if (add_group(
+            key,
+            {rank, {{item.number, origin}}, circumstances_of(item.expectation, fault.failure)}))
+      examples_.insert_or_assign(key, Example{target, question, std::move(fault)});
+  }
+  ++evidence_.counts[verdicts];
+}
+
+bool Ledger::add_group(const std::string& key, FailureGroup group) {
+  FailureGroup& present = evidence_.groups[key];
+  const bool is_simplest = present.rank.empty() || group.rank < present.rank;
+  present.merge(std::move(group));
+  return is_simplest && present.contributions.empty();
+}
+
+void Ledger::merge(Ledger other) {
+  cases_ += other.cases_;
+  invalid_cases_ += other.invalid_cases_;
+  stored_answers_ += other.stored_answers_;
+  for (const auto& [key, tallies] : other.tallies_) {
+    std::vector<Tally>& sums = tallies_[key];
+    sums.resize(tallies.size());
+    for (std::size_t target = 0; target < tallies.size(); ++target) sums[target] += tallies[target];
+  }
+  for (std::size_t target = 0; target < counts_.size(); ++target) {
+    TargetCounts& sum = counts_[target];
+    const TargetCounts& more = other.counts_[target];
+    sum.accepted_invalid += more.accepted_invalid;
+    for (const auto& [paths, count] : more.paths) sum.paths[paths] += count;
+    for (const auto& [reading, count] : more.readings) sum.readings[reading] += count;
+    for (std::size_t entry = 0; entry < sum.tried.size(); ++entry)
+      sum.tried[entry].second += more.tried[entry].second;
+  }
+  coverage_.merge(other.coverage_);
+  for (auto& [key, group] : other.evidence_.groups) {
+    if (add_group(key, std::move(group)))
+      examples_.insert_or_assign(key, std::move(other.examples_.at(key)));
+  }
+  for (const auto& [verdicts, count] : other.evidence_.counts) evidence_.counts[verdicts] += count;
+  notes_.merge(other.notes_);
+}
+
+Result Ledger::counts() const {
+  Result result{
+      .cases = cases_, .invalid_cases = invalid_cases_, .stored_answers = stored_answers_};
+  std::map<const BaselineEntry*, std::int64_t> tried;
+  for (std::size_t number = 0; number < targets_->size(); ++number) {
+    const Target& target = *(*targets_)[number];
+    const TargetCounts& counts = counts_[number];
+    TargetSummary summary{.name = target.name(),
+                          .version = target.version(),
+                          .accepted_invalid = counts.accepted_invalid,
+                          .capabilities = target.capabilities().text};
+    for (const auto& [paths, count] : counts.paths) {
+      for (const std::string& path : paths) summary.paths[path] += count;
+    }
+    for (const auto& [reading, count] : counts.readings)
+      summary.readings[reading.first->id][reading.first->readings[reading.second]] += count;
+    result.targets.push_back(std::move(summary));
+    for (const auto& [entry, count] : counts.tried) tried[entry] += count;
+    for (const auto& [key, tallies] : tallies_)
+      result.cells.push_back({key.first, key.second, target.name(), tallies[number]});
+  }
+  std::ranges::sort(result.cells, {},
+                    [](const Cell& cell) { return std::tie(cell.opset, cell.op, cell.target); });
+  for (const auto& [entry, count] : tried)
+    result.baseline.push_back({entry->place, entry->target, entry->reason, count});
+  result.notes.assign(notes_.begin(), notes_.end());
+  result.coverage = coverage_;
+  return result;
+}
+
+}  // namespace poolcheck

@@ -1,0 +1,166 @@
+#include <gtest/gtest.h>
+
+#include <csignal>
+#include <set>
+
+#include "poolcheck/core/tests/support.hpp"
+#include "poolcheck/reference/geometry.hpp"
+#include "poolcheck/suites/diagnosis/search.hpp"
+#include "poolcheck/suites/tests/wrong_kernels.hpp"
+
+namespace poolcheck {
+namespace {
+
+using Names = std::multiset<std::string>;
+
+Names causes_in(const Result& result) {
+  Names names;
+  for (const Finding& finding : result.findings) names.insert(finding.cause.value_or("none"));
+  return names;
+}
+
+std::string conditions_of(const Finding& finding) {
+  std::string text;
+  for (const std::string& condition : finding.conditions) text += condition + "; ";
+  return text;
+}
+
+const Selection kOnnxMaxima{{{"onnx"}}, {"MaxPool", "GlobalMaxPool"}};
+
+TEST(Diagnosis, OneCauseIsOneFindingOverOperatorsAndKinds) {
+  const Result result = gate(kernel_with(nullptr, clamp_at_zero), kOnnxMaxima);
+  ASSERT_EQ(causes_in(result), Names{"starts-at-zero"});
+  EXPECT_EQ(result.findings[0].count, result.total().failed);
+  EXPECT_EQ(result.findings[0].ops, (std::vector<std::string>{"GlobalMaxPool", "MaxPool"}));
+  EXPECT_EQ(result.findings[0].explanation, "starts a maximum at 0");
+}
+
+// Where the only negative windows are padded ones, the two give the same answers.
+TEST(Diagnosis, TellsZeroPaddingFromAZeroStart) {
+  EXPECT_EQ(causes_in(gate(pad_with_zeros, kOnnxMaxima)), Names{"zero-padding"});
+}
+
+TEST(Diagnosis, TwoFaultsAreTwoFindings) {
+  EXPECT_EQ(causes_in(gate(kernel_with(number_per_plane, clamp_at_zero), kOnnxMaxima)),
+            (Names{"indices-per-plane", "starts-at-zero"}));
+}
+
+TEST(Diagnosis, NamesAPairThatNeverShowsApart) {
+  const auto both = [](Plan& plan) {
+    if (plan.axes.size() == 2 && plan.channels > 1 &&
+        std::ranges::min(plan.axes, {}, &Axis::input).input > 1) {
+      number_per_plane(plan);
+      if (plan.indices) plan.indices->type = ElementType::i32;
+    }
+  };
+  EXPECT_EQ(causes_in(gate(kernel_with(both), onnx_22("MaxPool"))),
+            (Names{"ignores-index-type", "indices-per-plane"}));
+}
+
+TEST(Diagnosis, GivesASlipItsConditionsAndNoName) {
+  const Result result = gate(kernel_with(nullptr, drop_channel_tail), onnx_22("MaxPool"), 4000);
+  ASSERT_EQ(causes_in(result), Names{"none"});
+  EXPECT_EQ(conditions_of(result.findings[0]),
+            "with more than 32 channels; in the last C mod 8 channels; ");
+}
+
+TEST(Diagnosis, KeepsASlipApartFromACauseInTheSameOperator) {
+  EXPECT_EQ(causes_in(gate(kernel_with(number_per_plane, drop_channel_tail), onnx_22("MaxPool"))),
+            (Names{"indices-per-plane", "none"}));
+}
+
+// Many small cases of these are reproduced by some cause.
+TEST(Diagnosis, NamesNoCauseThatFitsByChance) {
+  const auto zero_last = [](const Plan& /*plan*/, Outputs& outputs) {
+    if (outputs.output.size() > 0) outputs.output.set(outputs.output.size() - 1, 0);
+  };
+  const auto halve = [](const Plan& /*plan*/, Outputs& outputs) {
+    for (std::int64_t element = 0; element < outputs.output.size(); ++element)
+      outputs.output.set(element, outputs.output.at(element) / 2);
+  };
+  const auto lose_window = [](Plan& plan) {
+    if (plan.axes.back().output > 1) --plan.axes.back().output;
+  };
+  for (const Result& result : {gate(kernel_with(nullptr, zero_last), onnx_22("MaxPool"), 500),
+                               gate(kernel_with(nullptr, halve), onnx_22("AveragePool"), 500),
+                               gate(kernel_with(lose_window), onnx_22("LpPool"), 500)}) {
+    const Names names = causes_in(result);
+    EXPECT_EQ(std::set(names.begin(), names.end()), std::set<std::string>{"none"});
+  }
+}
+
+TEST(Diagnosis, NamesWhatSetsOffACrashOrARefusal) {
+  const auto fragile = [](const Case& question) -> Answer {
+    if (lower(question).violation || !question.attributes.contains("dilations"))
+      std::raise(SIGSEGV);
+    if (question.input.type() == ElementType::bf16) return Invalid{"no kernel"};
+    return kernel_with(nullptr)(question);
+  };
+  const Result result = gate(fragile, onnx_22("AveragePool"), 300);
+  EXPECT_EQ(causes_in(result),
+            (Names{"crashes-on-absent-dilations", "crashes-on-invalid", "refuses-element-type"}));
+}
+
+TEST(Diagnosis, BlamesNoTriggerForACrashOnEverything) {
+  const auto crash = [](const Case& /*question*/) {
+    return Invalid{std::to_string(std::raise(SIGSEGV))};
+  };
+  EXPECT_EQ(causes_in(gate(crash, onnx_22("AveragePool"), 100)), Names{"none"});
+}
+
+TEST(Diagnosis, WithoutACauseTheModelIsTheReference) {
+  const Schedule schedule({}, 5);
+  for (std::int64_t number = 0; number < 1500; ++number) {
+    const Case question = schedule.at(number);
+    Expectation expectation(question);
+    if (expectation.lowering().violation || question.input.size() > 2000) continue;
+    ASSERT_TRUE(reproduces({}, expectation, expectation.principal())) << number;
+    for (Outputs& outputs : predictions_of({}, expectation))
+      ASSERT_FALSE(judge(expectation, std::move(outputs)).failure) << number;
+  }
+}
+
+// A cause that never changes an answer, or that the search cannot reach, would be dead weight.
+TEST(Diagnosis, EachCauseIsFoundInItsOwnAnswers) {
+  const Schedule schedule({}, 5);
+  std::vector<Case> cases;
+  for (std::int64_t number = 0; number < 6000; ++number) {
+    Case question = schedule.at(number);
+    if (question.input.size() <= 4000) cases.push_back(std::move(question));
+  }
+  ASSERT_GE(causes().size(), 30U);
+  for (const Cause& cause : causes()) {
+    // Their sizes are those of --large, and the error of a narrow sum is a bound, not an answer.
+    if (cause.symptom != Cause::Symptom::wrong_answer || cause.name.starts_with("float32-") ||
+        cause.name == "narrow-sums")
+      continue;
+    const auto is_found_in = [&](const Case& question) {
+      Expectation expectation(question);
+      if (expectation.lowering().violation || !cause.concerns(expectation.lowering().plan()))
+        return false;
+      return std::ranges::any_of(predictions_of({&cause}, expectation), [&](const Answer& answer) {
+        return judge(expectation, answer).failure &&
+               std::ranges::count(suspects_for(expectation, &answer), Explanation{&cause}) == 1;
+      });
+    };
+    EXPECT_TRUE(std::ranges::any_of(cases, is_found_in)) << cause.name;
+  }
+}
+
+TEST(Diagnosis, NamesANarrowSum) {
+  const auto narrow = [](const Case& question) -> Answer {
+    const Lowering lowering = lower(question);
+    if (lowering.violation || question.input.size() == 0) return Invalid{"no"};
+    Tensor output(question.input.type(), output_shape(lowering.plan()));
+    const std::int64_t plane = question.input.size() / output.size();
+    for (std::int64_t element = 0; element < question.input.size(); ++element)
+      output.set(element / plane, output.at(element / plane) + question.input.at(element));
+    for (std::int64_t element = 0; element < output.size(); ++element)
+      output.set(element, output.at(element) / static_cast<Number>(plane));
+    return Outputs{std::move(output)};
+  };
+  EXPECT_EQ(causes_in(gate(narrow, onnx_22("GlobalAveragePool"), 500)), Names{"narrow-sums"});
+}
+
+}  // namespace
+}  // namespace poolcheck
