@@ -30,6 +30,7 @@ foreach(folder core formats reference optimized oracle generators targets suites
 endforeach()
 
 if(POOLCHECK_TESTS)
+  add_subdirectory(benchmarks)
   add_subdirectory(examples)
   add_subdirectory(trials)
 endif()

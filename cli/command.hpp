@@ -23,6 +23,7 @@ struct Command {
 
 // Each is defined in the file of its name, and registered in dispatch.cpp.
 Command check_command();
+Command sweep_command();
 Command fuzz_command();
 Command replay_command();
 Command eval_command();

@@ -11,9 +11,9 @@ namespace poolcheck {
 namespace {
 
 const std::vector<Command>& commands() {
-  static const std::vector<Command> kCommands{check_command(), fuzz_command(),    replay_command(),
-                                              eval_command(),  explain_command(), report_command(),
-                                              diff_command(),  list_command()};
+  static const std::vector<Command> kCommands{check_command(),  sweep_command(), fuzz_command(),
+                                              replay_command(), eval_command(),  explain_command(),
+                                              report_command(), diff_command(),  list_command()};
   return kCommands;
 }
 

@@ -11,6 +11,7 @@
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/generators/situations.hpp"
 #include "poolcheck/reference/opsets.hpp"
+#include "poolcheck/suites/diagnosis/cause.hpp"
 #include "poolcheck/targets/registry.hpp"
 
 namespace poolcheck {
@@ -86,11 +87,12 @@ void list_targets() {
 
 void list_situations() {
   for (const Situation& situation : situations())
-    std::cout << fmt::format("{:<18} {}\n", situation.name, situation.description);
+    std::cout << fmt::format("{:<22} {}\n", situation.name, situation.description);
 }
 
 void list_causes() {
-  std::cerr << "No causes are catalogued. A finding names the rule that it breaks.\n";
+  for (const Cause& cause : causes())
+    std::cout << fmt::format("{:<30} {}\n", cause.name, cause.sentence);
 }
 
 ExitStatus list_main(const Arguments& arguments) {

@@ -89,6 +89,14 @@ class Evaluator {
     for (const Tap& tap : window.taps) sum += static_cast<std::int64_t>(values_[tap.offset]);
     Reduced reduced{wrapped(quotient(sum, divisor))};
     reduced.expectation.values.add(reduced.value);
+    // OpenVINO multiplies by a reciprocal, which can tip an exact half either way unless it is
+    // exact.
+    const bool is_half = 2 * (sum % divisor) == (sum < 0 ? -divisor : divisor);
+    if (plan_.integer_rounding == IntegerRounding::half_to_even && is_half &&
+        (divisor & (divisor - 1)) != 0) {
+      reduced.expectation.values.add(wrapped(sum / divisor));
+      reduced.expectation.values.add(wrapped((sum / divisor) + (sum < 0 ? -1 : 1)));
+    }
     // 8-bit elements are expected to be summed in a wider type; the others may wrap in their own.
     if (type_.bytes > 1) {
       reduced.expectation.alternative =

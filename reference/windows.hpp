@@ -50,7 +50,6 @@ class Windows {
 
   std::vector<Dimension> dimensions_;
   Window window_{};
-  std::vector<Tap> outer_taps_;
 };
 
 /// Says why, if the plan has more outputs or taps than can be listed in reasonable time and memory.

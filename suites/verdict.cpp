@@ -39,16 +39,20 @@ Judgement judge_reply(Expectation& expectation, const Reply& reply, const Target
   return judgement;
 }
 
-Fault fault_of(Expectation& expectation, Failure failure, const Reply* reply, const Target& target,
-               const Policy& policy) {
+Fault fault_of(Expectation& expectation, Failure failure, const Reply* reply,
+               std::string_view seen_cause, const Target& target, const Policy& policy) {
   Fault fault{std::move(failure)};
   if (reply != nullptr) fault.reply = *reply;
   // Trying a trigger on a hang would cost a timeout each time.
   const FailureKind kind = fault.failure.kind;
   const bool is_probed = kind != FailureKind::timeout && kind != FailureKind::protocol &&
                          kind != FailureKind::accepted_invalid;
-  if (is_probed)
+  const auto seen = std::ranges::find(causes(), seen_cause, &Cause::name);
+  if (seen != causes().end() && seen->symptom == Cause::Symptom::observed) {
+    fault.suspects = {{&*seen}};
+  } else if (is_probed) {
     fault.suspects = suspects_for(expectation, reply != nullptr ? &reply->answer : nullptr);
+  }
   const std::vector<std::string> no_paths;
   const Incident incident{target.name(), target.version(), expectation, fault.failure,
                           reply != nullptr ? reply->paths : no_paths};
@@ -75,9 +79,9 @@ const BaselineEntry* likely_cover(const Fault& fault) {
 Verdict reach_verdict(Expectation& expectation, const Outcome& outcome, const Target& target,
                       const Policy& policy) {
   Verdict verdict{{.supported = false}};
-  const auto add_fault = [&](Judgement judgement, const Reply* reply) {
+  const auto add_fault = [&](Judgement judgement, const Reply* reply, std::string_view seen = {}) {
     const Fault& fault = verdict.faults.emplace_back(
-        fault_of(expectation, *judgement.failure, reply, target, policy));
+        fault_of(expectation, *judgement.failure, reply, seen, target, policy));
     const BaselineEntry* cover = likely_cover(fault);
     if (verdict.faults.size() > 1 && (cover != nullptr || verdict.cover == nullptr)) return;
     verdict.judgement = std::move(judgement);
@@ -88,7 +92,7 @@ Verdict reach_verdict(Expectation& expectation, const Outcome& outcome, const Ta
     add_fault({.failure = Failure{kind_of(*breakdown),
                                   {&expectation.lowering().family->rule("termination")},
                                   "the target " + breakdown->what}},
-              nullptr);
+              nullptr, breakdown->cause);
     return verdict;
   }
   for (const Reply& reply : std::get<std::vector<Reply>>(outcome)) {

@@ -14,6 +14,8 @@ struct Breakdown {
   enum class Kind { crash, timeout, memory, protocol };
   Kind kind = Kind::crash;
   std::string what;  ///< "killed by signal 11 (Segmentation fault)"
+  /// The name of a cause in the catalogue, where the guards around a kernel have seen it happen.
+  std::string cause;
 
   bool operator==(const Breakdown&) const = default;
 };
@@ -21,14 +23,16 @@ struct Breakdown {
 /// An Implementation throws this to report a breakdown. Its worker is then replaced.
 class BrokenDown : public std::runtime_error {
  public:
-  explicit BrokenDown(const Breakdown& breakdown) : BrokenDown(breakdown.kind, breakdown.what) {}
+  explicit BrokenDown(const Breakdown& breakdown)
+      : runtime_error(breakdown.what), kind_(breakdown.kind), cause_(breakdown.cause) {}
   /// `what` follows the words "the target".
-  BrokenDown(Breakdown::Kind kind, const std::string& what) : runtime_error(what), kind_(kind) {}
+  BrokenDown(Breakdown::Kind kind, const std::string& what) : BrokenDown(Breakdown{kind, what}) {}
 
-  Breakdown breakdown() const { return {kind_, what()}; }
+  Breakdown breakdown() const { return {kind_, what(), cause_.what()}; }
 
  private:
   Breakdown::Kind kind_;
+  std::runtime_error cause_;  ///< A string whose copy cannot throw.
 };
 
 /// What came of giving a target one case. There is at least one reply.

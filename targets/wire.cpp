@@ -23,7 +23,7 @@ auto members(Value& value) {
   } else if constexpr (std::is_same_v<Plain, Reply>) {
     return std::tie(value.paths, value.answer);
   } else if constexpr (std::is_same_v<Plain, Breakdown>) {
-    return std::tie(value.kind, value.what);
+    return std::tie(value.kind, value.what, value.cause);
   } else if constexpr (std::is_same_v<Plain, std::monostate>) {
     return std::tuple();
   } else {

@@ -91,7 +91,9 @@ std::vector<Rule> openvino_rules() {
        "AvgPool",
        {"counted if any axis has a pad", "not counted"}},
       {"integer-average", settled,
-       "An average of integers is rounded to the nearest, ties to even.", runtime, "AvgPool"},
+       "An average of integers is rounded to the nearest. A tie goes to even, or either way if the "
+       "divisor is no power of two.",
+       runtime, "AvgPool"},
       {"index", stated,
        "An index is the row-major position of a maximum of its window in the unpadded input: in "
        "the whole tensor for "

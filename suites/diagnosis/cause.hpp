@@ -99,7 +99,8 @@ struct Cause {
   void (*write)(Reduced&, const SeenWindow&, int) = nullptr;
 
   // A cause of refusals or crashes predicts no answer. It has a trigger instead of hooks.
-  enum class Symptom { wrong_answer, refusal, breakdown };
+  // One that is observed has neither: a Breakdown names it.
+  enum class Symptom { wrong_answer, refusal, breakdown, observed };
   Symptom symptom = Symptom::wrong_answer;
   /// Whether a valid case has it. Null for the cause that is about invalid cases.
   bool (*trigger)(const Case&, const Plan&) = nullptr;

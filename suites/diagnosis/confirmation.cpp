@@ -193,6 +193,8 @@ class Trial {
 
 Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example,
                   const Witness& witness) {
+  if (!suspects.empty() && suspects[0][0]->symptom == Cause::Symptom::observed)
+    return {suspects[0]};
   std::vector<const Cause*> triggers;
   std::vector<Suspect> models;
   for (const Explanation& suspect : suspects) {

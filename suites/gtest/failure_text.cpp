@@ -17,7 +17,9 @@ std::string failure_text(const Finding& finding) {
   const auto add = [&](std::string_view label, const std::string& value) {
     text += fmt::format("\n  {:<6} {}", label, printable(value));
   };
-  if (finding.cause) add("cause", *finding.cause);
+  if (finding.cause) add("cause", fmt::format("{} ({})", finding.explanation, *finding.cause));
+  if (!finding.conditions.empty())
+    add("only", fmt::format("{}", fmt::join(finding.conditions, ", ")));
   add("rule", fmt::format("{} ({}): {}", finding.rule.id, name(finding.rule.standing),
                           finding.rule.statement));
   if (!finding.paths.empty()) add("paths", fmt::format("{}", fmt::join(finding.paths, ", ")));

@@ -30,16 +30,15 @@ Json entry_of(const Finding& finding) {
              {"id", finding.id},
              {"target", identity_of(finding.target)},
              {"opsets", Json::array({finding.shrunk.opset.family})}};
-  if (finding.cause) {
-    entry["cause"] = *finding.cause;
-    if (cause_named(*finding.cause).symptom == Cause::Symptom::wrong_answer) return entry;
-  }
+  const Cause* cause = finding.cause ? &cause_named(*finding.cause) : nullptr;
+  if (cause != nullptr) entry["cause"] = cause->name;
+  if (cause != nullptr && cause->symptom == Cause::Symptom::wrong_answer) return entry;
   entry["ops"] = finding.ops;
-  if (!finding.types.empty() && finding.count >= kFailuresToShowAllTypes && !finding.cause)
-    entry["dtypes"] = finding.types;
-  if (finding.cause && finding.cause->ends_with("element-type") && !finding.types.empty())
-    entry["dtypes"] = finding.types;
-  if (finding.cause) return entry;
+  const bool has_trigger = cause != nullptr && cause->symptom != Cause::Symptom::observed;
+  const bool is_about_types = has_trigger ? cause->name.ends_with("element-type")
+                                          : finding.count >= kFailuresToShowAllTypes;
+  if (is_about_types && !finding.types.empty()) entry["dtypes"] = finding.types;
+  if (has_trigger) return entry;
   entry["kind"] = name(finding.kind);
   if (!finding.situations.empty()) entry["situations"] = finding.situations;
   return entry;

@@ -104,14 +104,15 @@ std::optional<std::string> find_dependence(const PlacedCall& call, const Answer&
   return describe_difference(first, changed);
 }
 
-std::optional<std::string> find_poison(const PlacedCall& call, const Answer& first,
-                                       const Answer& second) {
-  if (auto unwritten = find_unwritten(call, first, second)) return unwritten;
+void check_for_poison(const PlacedCall& call, const Answer& first, const Answer& second) {
+  constexpr auto kKind = Breakdown::Kind::memory;
+  if (const auto unwritten = find_unwritten(call, first, second))
+    throw BrokenDown({kKind, *unwritten, "unwritten-output"});
   if (const auto how = find_dependence(call, first, {kFirst.side, kSecond.contents, kFirst.slack}))
-    return "used what an output buffer held before the call: " + *how;
+    throw BrokenDown({kKind, "used what an output buffer held before the call: " + *how,
+                      "uninitialised-output"});
   if (const auto how = find_dependence(call, first, {kFirst.side, kFirst.contents, kSecond.slack}))
-    return "used what it read outside a buffer: " + *how;
-  return std::nullopt;
+    throw BrokenDown({kKind, "used what it read outside a buffer: " + *how, "uses-overread"});
 }
 
 }  // namespace
@@ -121,8 +122,7 @@ std::vector<Answer> examine(const PlacedCall& call) {
   answers.push_back(call(kFirst));
   Answer second = call(kSecond);
   if (second == answers.front()) return answers;
-  if (auto what = find_poison(call, answers.front(), second))
-    throw BrokenDown(Breakdown::Kind::memory, *what);
+  check_for_poison(call, answers.front(), second);
   answers.push_back(std::move(second));
   return answers;
 }

@@ -41,7 +41,8 @@ class GuardedCall : public CaseBuffers {
       thrown = std::current_exception();
     }
     // First, since whatever else went wrong may follow from it.
-    if (const auto what = trespass()) throw BrokenDown(Breakdown::Kind::memory, *what);
+    if (const auto what = trespass())
+      throw BrokenDown({Breakdown::Kind::memory, *what, "forbidden-access"});
     // A kernel may learn that a case is invalid by being denied a buffer.
     if (denial_ && (task_.plan != nullptr || !thrown)) throw BrokenDown(*denial_);
     if (thrown) std::rethrow_exception(thrown);

@@ -150,7 +150,19 @@ std::vector<Cause> trigger_causes() {
   using enum Cause::Symptom;
   std::vector<Cause> all{{.name = "crashes-on-invalid",
                           .sentence = "breaks down on an invalid case instead of refusing it",
-                          .symptom = breakdown}};
+                          .symptom = breakdown},
+                         {.name = "forbidden-access",
+                          .sentence = "reads or writes outside its buffers, or writes to its input",
+                          .symptom = observed},
+                         {.name = "unwritten-output",
+                          .sentence = "leaves elements of an output unwritten",
+                          .symptom = observed},
+                         {.name = "uninitialised-output",
+                          .sentence = "builds on what an output buffer held before the call",
+                          .symptom = observed},
+                         {.name = "uses-overread",
+                          .sentence = "lets what it reads past a buffer into its answer",
+                          .symptom = observed}};
   for (const Trigger& trigger : triggers()) {
     for (const Cause::Symptom symptom : {refusal, breakdown}) {
       all.push_back(
