@@ -150,7 +150,11 @@ class Trial {
       return false;
     const std::optional<Observation> seen = witness_.ask(expectation);
     if (!seen || !seen->answer || !std::holds_alternative<Outputs>(*seen->answer)) return false;
-    const bool is_unexplained = seen->fails && suspects_for(expectation, &*seen->answer).empty();
+    const auto predicts = [&](const Suspect& suspect) {
+      return reproduces(suspect.causes, expectation, *seen->answer);
+    };
+    const bool is_unexplained = seen->fails && std::ranges::none_of(suspects_, predicts) &&
+                                suspects_for(expectation, &*seen->answer).empty();
     if (is_unexplained && !unexplained_) unexplained_ = probe;
     for (Suspect& suspect : suspects_) weigh(suspect, expectation, *seen, distance, is_unexplained);
     std::erase_if(suspects_, [](const Suspect& suspect) { return suspect.is_refuted(); });
@@ -169,8 +173,8 @@ class Trial {
       return;
     }
     const std::vector<Explanation> completions =
-        seen.fails ? completions_of(suspect.causes, expectation, outputs)
-                   : std::vector<Explanation>();
+        seen.fails && !is_unexplained ? completions_of(suspect.causes, expectation, outputs)
+                                      : std::vector<Explanation>();
     if (completions.empty()) {
       ++(is_unexplained ? record.unexplained : record.refutations);
       return;

@@ -13,15 +13,34 @@ namespace poolcheck {
 namespace {
 
 /// A model lists padding too, which the reference's limits leave out.
-constexpr double kMostModelledTaps = 1 << 26;
 constexpr double kMostModelledWork = 1 << 28;
+/// Past the taps of any generated window, which a misread dilation can multiply, only one tap of
+/// padding is listed on each side.
+constexpr double kMostListedTaps = 80'000;
+
+double kernel_volume(const Plan& plan) {
+  double taps = 1;
+  for (const Axis& axis : plan.axes) taps *= static_cast<double>(axis.kernel);
+  return taps;
+}
 
 bool can_be_modelled(const Plan& plan) {
   const auto outputs = element_count(output_shape(plan));
-  double taps = 1;
-  for (const Axis& axis : plan.axes) taps *= static_cast<double>(axis.kernel);
-  return outputs && !beyond_limits(plan) && taps <= kMostModelledTaps &&
-         taps * static_cast<double>(*outputs) <= kMostModelledWork;
+  return outputs && !beyond_limits(plan) && kernel_volume(plan) < 0x1p60 &&
+         std::min(kernel_volume(plan), kMostListedTaps) * static_cast<double>(*outputs) <=
+             kMostModelledWork;
+}
+
+/// How many taps of `span` lie before `position`.
+std::int64_t taps_before(const Span& span, std::int64_t position) {
+  return std::clamp<std::int64_t>(divide(position - span.first, span.step, Rounding::up), 0,
+                                  span.count);
+}
+
+Span without_far_padding(const Span& span, const Axis& axis) {
+  const std::int64_t skipped = std::max<std::int64_t>(taps_before(span, 0) - 1, 0);
+  const std::int64_t end = std::min(taps_before(span, axis.input) + 1, span.count);
+  return {span.first + (skipped * span.step), end - skipped, span.step};
 }
 
 Span span_of(const Axis& axis, std::int64_t window) {
@@ -52,9 +71,14 @@ std::int64_t divisor_of(const SeenWindow& window) {
   using enum Divisor::Count;
   const Divisor& divisor = window.plan.divisor;
   if (divisor.count == fixed) return divisor.value;
-  std::int64_t count = window.count(SeenTap::Place::input);
-  if (divisor.count != real_taps) count += window.count(SeenTap::Place::padding);
-  if (divisor.count == all_taps) count += window.count(SeenTap::Place::overhang);
+  std::int64_t count = 1;
+  for (std::size_t i = 0; i < window.spans.size(); ++i) {
+    const Axis& axis = window.plan.axes[i];
+    const Span& span = window.spans[i];
+    const std::int64_t real = taps_before(span, axis.input) - taps_before(span, 0);
+    const std::int64_t padded = taps_before(span, axis.input + axis.pad_end);
+    count *= divisor.count == real_taps ? real : divisor.count == padded_taps ? padded : span.count;
+  }
   return std::max<std::int64_t>(count, divisor.at_least_one ? 1 : 0);
 }
 
@@ -122,6 +146,8 @@ Model::Model(Meaning meaning) : shared_(std::make_shared<Shared>(Shared{std::mov
   shared_->shape = output_shape(shared_->meaning.plan);
 }
 
+double Model::taps() const { return kernel_volume(meaning().plan); }
+
 Model Model::with(const Cause& cause, int variant) const {
   Model more = *this;
   const std::pair hook(&cause, variant);
@@ -136,7 +162,6 @@ SeenWindow Model::window_of(std::int64_t element) const {
   const bool is_planar = plan.layout == Layout::planar;
   SeenWindow window{*meaning().question, plan, first == 1 ? place[0] : 0,
                     is_planar ? place[first] : place.back()};
-  std::int64_t volume = 1;
   window.spans.reserve(plan.axes.size());
   for (std::size_t i = 0; i < plan.axes.size(); ++i) {
     const std::int64_t number = place[first + i + (is_planar ? 1 : 0)];
@@ -145,11 +170,16 @@ SeenWindow Model::window_of(std::int64_t element) const {
       if (cause->respan != nullptr) cause->respan(span, plan.axes[i], number, variant);
     }
     span.count = std::max<std::int64_t>(span.count, 0);
+  }
+  window.divisor = divisor_of(window);
+  std::int64_t volume = 1;
+  for (std::size_t i = 0; i < plan.axes.size(); ++i) {
+    Span& span = window.spans[i];
+    if (kernel_volume(plan) > kMostListedTaps) span = without_far_padding(span, plan.axes[i]);
     volume *= span.count;
   }
   window.taps.resize(volume);
   window.for_each_tap([&](SeenTap& tap, const Shape& at) { fill_tap(tap, window, at); });
-  window.divisor = divisor_of(window);
   return window;
 }
 
@@ -387,6 +417,17 @@ std::vector<Model> Modeller::models_with(const Explanation& explanation, const C
     add_hooks(models, added);
     return models;
   }
+  const auto is_changed = [&](const Model& old) {
+    for (int variant = 0; variant < added.variants && added.concerns(old.meaning().plan);
+         ++variant) {
+      Meaning meaning = old.meaning();
+      added.replan(meaning, variant);
+      if (!is_same_meaning(meaning, old.meaning())) return true;
+    }
+    return false;
+  };
+  if (added.respell == nullptr && !added.sees_windows() && std::ranges::none_of(before, is_changed))
+    return models;
   models = models_of(explanation).all;
   std::erase_if(models, [&](const Model& model) {
     return std::ranges::any_of(

@@ -35,6 +35,7 @@ class Model {
 
   const Meaning& meaning() const { return shared_->meaning; }
   const Shape& shape() const { return shared_->shape; }
+  double taps() const;
   /// A copy that also has the window hooks of `cause`.
   Model with(const Cause& cause, int variant) const;
 

@@ -12,7 +12,9 @@ namespace poolcheck {
 namespace {
 
 constexpr int kMostAddedCauses = 4;
-constexpr std::size_t kMostLeads = 16;
+/// Of those with one cause, and of those with more.
+constexpr std::size_t kMostFirstLeads = 16;
+constexpr std::size_t kMostLaterLeads = 4;
 
 /// Tells whether an element of `outputs` is plainly right.
 std::function<bool(Spot)> right_spots(Expectation& expectation, const Outputs& outputs) {
@@ -46,7 +48,9 @@ class Search {
     for (int added = 0; added < kMostAddedCauses && found_.empty(); ++added) {
       std::vector<Lead> leads = std::exchange(leads_, {});
       std::ranges::stable_sort(leads, std::greater(), &Lead::wrong_at);
-      if (leads.size() > kMostLeads) leads.erase(leads.begin() + kMostLeads, leads.end());
+      const std::size_t most = added < 2 ? kMostFirstLeads : kMostLaterLeads;
+      if (leads.size() > most)
+        leads.erase(leads.begin() + static_cast<std::ptrdiff_t>(most), leads.end());
       for (const Lead& lead : leads) extend(lead);
     }
     std::ranges::sort(found_);
@@ -59,8 +63,8 @@ class Search {
     Explanation causes;
     std::vector<Model> models;
     Spot wrong_at;
-    /// Its last cause changed a wrong spot without putting it right, so the next one must.
-    bool is_detour = false;
+    /// One of its causes changed a wrong spot without putting it right, so each further one must.
+    bool has_detour = false;
   };
 
   void extend(const Lead& lead) {
@@ -83,7 +87,7 @@ class Search {
       }
       if (!mending.empty()) {
         add_lead(std::move(more), std::move(models), mending, &lead);
-      } else if (has_effect && !lead.is_detour && found_.empty()) {
+      } else if (has_effect && !lead.has_detour && found_.empty()) {
         taken_.insert(more);
         leads_.push_back({std::move(more), std::move(models), lead.wrong_at, true});
       }
@@ -94,7 +98,9 @@ class Search {
               const std::vector<Number>& given_before) const {
     if (lead.wrong_at.part == Spot::Part::shape)
       return std::ranges::count(lead.models, model.shape(), &Model::shape) == 0;
-    return model.shape() == outputs_.output.shape() &&
+    // Every cause would be tried on its windows, however large a misreading has made them.
+    const bool is_affordable = model.taps() <= lead.models.front().taps() + 256;
+    return is_affordable && model.shape() == outputs_.output.shape() &&
            std::ranges::none_of(given_before,
                                 [&](Number old) { return is_same_value(old, look.given); });
   }
@@ -107,10 +113,11 @@ class Search {
         furthest = std::max(furthest, model.first_difference(outputs_, is_right_));
     }
     const bool is_detour = from != nullptr && furthest < from->wrong_at;
-    if (promising.empty() || (is_detour && from->is_detour)) return;
+    if (promising.empty() || (is_detour && from->has_detour)) return;
     taken_.insert(explanation);
     if (furthest.part == Spot::Part::end) return found_.push_back(std::move(explanation));
-    leads_.push_back({std::move(explanation), std::move(models), furthest, is_detour});
+    leads_.push_back({std::move(explanation), std::move(models), furthest,
+                      is_detour || (from != nullptr && from->has_detour)});
   }
 
   Modeller modeller_;
