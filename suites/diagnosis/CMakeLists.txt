@@ -16,4 +16,5 @@ poolcheck_sources(
   probes.cpp
   remedies.cpp
   rewriting.cpp
-  search.cpp)
+  search.cpp
+  shape_trial.cpp)

@@ -62,6 +62,12 @@ const std::vector<Cause>& causes() {
   return kCauses;
 }
 
+Explanation together(const Explanation& left, const Explanation& right) {
+  Explanation both;
+  std::ranges::set_union(left, right, std::back_inserter(both));
+  return both;
+}
+
 const Cause& cause_named(std::string_view name) {
   std::vector<std::string> known;
   for (const Cause& cause : causes()) {

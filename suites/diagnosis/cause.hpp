@@ -120,4 +120,7 @@ const Cause& cause_named(std::string_view name);
 /// Causes that together reproduce an answer, in the order of the catalogue.
 using Explanation = std::vector<const Cause*>;
 
+/// The causes of both.
+Explanation together(const Explanation& left, const Explanation& right);
+
 }  // namespace poolcheck

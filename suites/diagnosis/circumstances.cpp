@@ -15,7 +15,7 @@ namespace {
 
 /// With fewer, a part of the output or a type could be shared by chance.
 constexpr std::int64_t kEnoughFailures = 5;
-constexpr std::size_t kMostConditions = 6;
+constexpr std::size_t kMostConditions = 5;
 constexpr std::array<std::int64_t, 5> kVectorLanes{4, 8, 16, 32, 64};
 
 /// A dimension of the output along which wrong elements may keep to one end.
@@ -52,6 +52,35 @@ const std::vector<Threshold>& thresholds() {
        {"large-plane", "long-axis", "plane-above-255", "plane-above-32767", "plane-above-65535",
         "tensor-above-32767", "tensor-above-65535"}}};
   return kThresholds;
+}
+
+/// Situations that go without saying beside another.
+const std::multimap<std::string_view, std::string_view>& implied_situations() {
+  static const std::multimap<std::string_view, std::string_view> kImplied{
+      {"same-padding", "padding"},
+      {"same-padding", "begin-pad"},
+      {"same-padding", "end-pad"},
+      {"same-lower", "same-padding"},
+      {"negative-same-padding", "same-padding"},
+      {"negative-same-padding", "skipped-input"},
+      {"wide-pad", "padding"},
+      {"begin-pad", "padding"},
+      {"end-pad", "padding"},
+      {"overhang", "stride"},
+      {"skipped-input", "stride"},
+      {"leftover-input", "stride"},
+      {"kernel-2-stride-2", "stride"},
+      {"kernel-3-stride-2", "stride"},
+      {"overlap", "several-windows"},
+      {"late-window", "several-windows"},
+      {"all-negative-window", "negative-value"},
+      {"least-maximum", "negative-value"},
+      {"least-maximum", "all-negative-window"},
+      {"column-major-indices", "indices"},
+      {"i32-indices", "indices"},
+      {"i64-indices", "indices"},
+      {"index-axis", "indices"}};
+  return kImplied;
 }
 
 /// Its number among the output's dimensions, if the plan has it.
@@ -173,12 +202,15 @@ Circumstances circumstances_of(Expectation& expectation, const Failure& failure)
 void state_conditions(Circumstances failures, const Circumstances& shrunk, Finding& finding) {
   failures.merge(shrunk);
   std::vector<std::string>& phrases = finding.conditions;
-  // Shrinking tries f32, so another type in the shrunk case is one that the fault needs.
-  if (!shrunk.types.contains("f32") && shrunk.failures > 0) {
+  // Shrinking tries f32, so if that is absent the fault needs another type.
+  if (!failures.types.contains("f32")) {
     finding.types.assign(failures.types.begin(), failures.types.end());
     phrases.push_back(fmt::format("for {}", fmt::join(finding.types, " and ")));
   }
   std::set<std::string_view> replaced{"16-bit-floats", "8-bit-integers", "wide-integers"};
+  for (const auto& [situation, implied] : implied_situations()) {
+    if (failures.situations.contains(std::string(situation))) replaced.insert(implied);
+  }
   bool is_large = false;
   for (const Threshold& threshold : thresholds()) {
     const auto least = failures.least.find(std::string(threshold.size));

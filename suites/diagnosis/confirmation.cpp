@@ -59,8 +59,10 @@ struct Suspect {
 
 class Trial {
  public:
-  Trial(std::vector<Suspect> suspects, Expectation& example, const Witness& witness)
-      : suspects_(std::move(suspects)), example_(example), witness_(witness) {}
+  Trial(const std::vector<Explanation>& suspects, Expectation& example, const Witness& witness)
+      : first_suspects_(suspects), example_(example), witness_(witness) {
+    for (const Explanation& suspect : suspects) suspects_.push_back({suspect});
+  }
 
   Diagnosis run() {
     try_near();
@@ -71,6 +73,30 @@ class Trial {
     std::erase_if(suspects_, [](const Suspect& suspect) { return !suspect.stands(); });
     if (suspects_.empty()) return {{}, std::move(unexplained_)};
     return {std::ranges::max_element(suspects_, {}, &Suspect::score)->causes};
+  }
+
+  /// What the probes showed, as far as it reproduces `answer` to the example too. The search stops
+  /// at the fewest causes, so one that fits by chance can have hidden the two that are true.
+  std::vector<Explanation> late_suspects(const Answer& answer) const {
+    constexpr std::size_t kMostLateSuspects = 8;
+    std::set<Explanation> candidates = sightings_;
+    for (const Explanation& one : sightings_) {
+      for (const Explanation& other : sightings_) {
+        if (one.size() + other.size() <= 3) candidates.insert(together(one, other));
+      }
+    }
+    std::vector<Explanation> found(candidates.begin(), candidates.end());
+    std::ranges::stable_sort(found, {}, &Explanation::size);
+    std::vector<Explanation> kept;
+    for (const Explanation& candidate : found) {
+      const auto is_part = [&](const Explanation& part) {
+        return std::ranges::includes(candidate, part);
+      };
+      if (kept.size() < kMostLateSuspects && std::ranges::none_of(first_suspects_, is_part) &&
+          std::ranges::none_of(kept, is_part) && reproduces(candidate, example_, answer))
+        kept.push_back(candidate);
+    }
+    return kept;
   }
 
  private:
@@ -150,67 +176,89 @@ class Trial {
       return false;
     const std::optional<Observation> seen = witness_.ask(expectation);
     if (!seen || !seen->answer || !std::holds_alternative<Outputs>(*seen->answer)) return false;
-    const auto predicts = [&](const Suspect& suspect) {
-      return reproduces(suspect.causes, expectation, *seen->answer);
+    std::optional<std::vector<Explanation>> own;
+    const auto suspects_of_probe = [&]() -> const std::vector<Explanation>& {
+      if (own) return *own;
+      own = seen->fails ? suspects_for(expectation, &*seen->answer) : std::vector<Explanation>();
+      sightings_.insert(own->begin(), own->end());
+      if (seen->fails && own->empty() && !unexplained_) unexplained_ = probe;
+      return *own;
     };
-    const bool is_unexplained = seen->fails && std::ranges::none_of(suspects_, predicts) &&
-                                suspects_for(expectation, &*seen->answer).empty();
-    if (is_unexplained && !unexplained_) unexplained_ = probe;
-    for (Suspect& suspect : suspects_) weigh(suspect, expectation, *seen, distance, is_unexplained);
+    for (Suspect& suspect : suspects_) {
+      // A wrong answer that is predicted says far more than a right one: a cause that only one code
+      // path has is often absent from a probe.
+      if (reproduces(suspect.causes, expectation, *seen->answer)) {
+        suspect.score += seen->fails ? 6 : 1;
+        suspect.at(distance).hits += seen->fails ? 1 : 0;
+      } else {
+        weigh_miss(suspect, expectation, *seen, distance, suspects_of_probe());
+      }
+    }
     std::erase_if(suspects_, [](const Suspect& suspect) { return suspect.is_refuted(); });
     return true;
   }
 
-  /// A wrong answer that is predicted says far more than a right one: a cause that only one code
-  /// path has is often absent from a probe.
-  static void weigh(Suspect& suspect, Expectation& expectation, const Observation& seen,
-                    Distance distance, bool is_unexplained) {
+  /// The target may have other faults too, which are among the probe's `own` suspects.
+  static void weigh_miss(Suspect& suspect, Expectation& expectation, const Observation& seen,
+                         Distance distance, const std::vector<Explanation>& own) {
     Record& record = suspect.at(distance);
-    const auto& outputs = std::get<Outputs>(*seen.answer);
-    if (reproduces(suspect.causes, expectation, *seen.answer)) {
-      suspect.score += seen.fails ? 6 : 1;
-      if (seen.fails && outputs.output.size() > 0) ++record.hits;
-      return;
-    }
-    const std::vector<Explanation> completions =
-        seen.fails && !is_unexplained ? completions_of(suspect.causes, expectation, outputs)
-                                      : std::vector<Explanation>();
-    if (completions.empty()) {
-      ++(is_unexplained ? record.unexplained : record.refutations);
+    const auto fitting = std::ranges::find_if(own, [&](const Explanation& other) {
+      return reproduces(together(suspect.causes, other), expectation, *seen.answer);
+    });
+    if (fitting == own.end()) {
+      ++(seen.fails && own.empty() ? record.unexplained : record.refutations);
       return;
     }
     Explanation others;
-    std::ranges::set_difference(completions.front(), suspect.causes, std::back_inserter(others));
+    std::ranges::set_difference(*fitting, suspect.causes, std::back_inserter(others));
     if (distance <= Distance::own_values) suspect.companions.insert(others.begin(), others.end());
-    if (reproduces(others, expectation, *seen.answer)) return;
+    if (others == *fitting) return;
     suspect.score += 3;
     ++record.hits;
   }
 
+  std::vector<Explanation> first_suspects_;
   std::vector<Suspect> suspects_;
   Expectation& example_;
   const Witness& witness_;
   std::optional<Case> unexplained_;
+  std::set<Explanation> sightings_;
 };
 
 }  // namespace
 
 Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example,
-                  const Witness& witness) {
-  if (!suspects.empty() && suspects[0][0]->symptom == Cause::Symptom::observed)
-    return {suspects[0]};
+                  const Answer* answer, const Witness& witness) {
+  if (suspects.empty()) return {};
+  if (suspects[0][0]->symptom == Cause::Symptom::observed) return {suspects[0]};
+  if (example.lowering().violation) return confirm_invalidity(suspects[0], example, witness);
   std::vector<const Cause*> triggers;
-  std::vector<Suspect> models;
+  std::vector<Explanation> models;
   for (const Explanation& suspect : suspects) {
     if (suspect.front()->symptom == Cause::Symptom::wrong_answer) {
-      models.push_back({suspect});
+      models.push_back(suspect);
     } else {
       triggers.push_back(suspect.front());
     }
   }
-  if (example.lowering().violation) return confirm_invalidity(triggers, example, witness);
   if (const Cause* trigger = confirm_trigger(triggers, example, witness)) return {{trigger}};
-  return models.empty() ? Diagnosis() : Trial(std::move(models), example, witness).run();
+
+  const auto* outputs = std::get_if<Outputs>(answer);
+  const bool is_about_shape =
+      outputs == nullptr || !gives_shape({}, example, outputs->output.shape());
+  if (is_about_shape) keep_confirmed_shapes(models, example, witness);
+  if (models.empty()) return {};
+  // The shapes that it predicts have been tried, which is all that a lone cause of them can do.
+  const bool is_proven = is_about_shape && models[0].size() == 1;
+  if (is_proven && models.size() == 1) return {models[0]};
+  Trial trial(models, example, witness);
+  Diagnosis diagnosis = trial.run();
+  if (!diagnosis.causes.empty()) return diagnosis;
+  if (is_proven) return {models[0]};
+  const std::vector<Explanation> late =
+      is_about_shape ? std::vector<Explanation>() : trial.late_suspects(*answer);
+  if (!late.empty()) diagnosis.causes = Trial(late, example, witness).run().causes;
+  return diagnosis;
 }
 
 }  // namespace poolcheck

@@ -33,8 +33,13 @@ struct Diagnosis {
 
 /// Tries the suspects for the failure of `example` on other cases, and keeps the one that goes on
 /// predicting the target's answers where its rivals do not. It depends on nothing else.
+/// `answer` is the wrong one, or null after a breakdown.
 Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example,
-                  const Witness& witness);
+                  const Answer* answer, const Witness& witness);
+
+/// The part of that for a wrong shape, or a refusal that may come of one.
+void keep_confirmed_shapes(std::vector<Explanation>& suspects, const Expectation& example,
+                           const Witness& witness);
 
 /// The part of that for an invalid case: the breakdown must go when the case is put right.
 Diagnosis confirm_invalidity(const Explanation& suspect, const Expectation& example,

@@ -11,7 +11,7 @@
 namespace poolcheck {
 namespace {
 
-constexpr int kMostAddedCauses = 4;
+constexpr int kMostCauses = 4;
 /// Of those with one cause, and of those with more.
 constexpr std::size_t kMostFirstLeads = 16;
 constexpr std::size_t kMostLaterLeads = 4;
@@ -42,10 +42,10 @@ class Search {
     }
   }
 
-  std::vector<Explanation> run(const Explanation& given) {
-    const std::vector<Model> models = modeller_.models_of(given).all;
-    add_lead(given, models, models, nullptr);
-    for (int added = 0; added < kMostAddedCauses && found_.empty(); ++added) {
+  std::vector<Explanation> run() {
+    const std::vector<Model> models = modeller_.models_of({}).all;
+    add_lead({}, models, models, nullptr);
+    for (int added = 0; added < kMostCauses && found_.empty(); ++added) {
       std::vector<Lead> leads = std::exchange(leads_, {});
       std::ranges::stable_sort(leads, std::greater(), &Lead::wrong_at);
       const std::size_t most = added < 2 ? kMostFirstLeads : kMostLaterLeads;
@@ -74,8 +74,7 @@ class Search {
       given_before.push_back(model.look_at(outputs_, lead.wrong_at).given);
     for (const Cause* cause : candidates_) {
       if (std::ranges::count(lead.causes, cause) > 0) continue;
-      Explanation more = lead.causes;
-      more.insert(std::ranges::upper_bound(more, cause), cause);
+      Explanation more = together(lead.causes, {cause});
       if (taken_.contains(more)) continue;
       std::vector<Model> models = modeller_.models_with(more, *cause, lead.models);
       std::vector<Model> mending;
@@ -146,7 +145,8 @@ void add_misreadings(const Expectation& expectation, std::vector<Explanation>& f
   Modeller modeller(expectation);
   if (modeller.models_of({}).is_lost) return;
   for (const Cause& cause : causes()) {
-    if (modeller.may_matter(cause) && modeller.models_of({&cause}).is_lost)
+    if (modeller.may_matter(cause) && std::ranges::count(found, Explanation{&cause}) == 0 &&
+        modeller.models_of({&cause}).is_lost)
       found.push_back({&cause});
   }
 }
@@ -162,19 +162,15 @@ std::vector<Explanation> suspects_for(Expectation& expectation, const Answer* an
   if (outputs == nullptr) {
     found = triggers_of(expectation, Cause::Symptom::refusal);
   } else {
-    found = completions_of({}, expectation, *outputs);
+    found = Search(expectation, *outputs).run();
     // An answer that fails only under --strict needs no cause.
     if (!found.empty() && found.front().empty()) return {};
   }
-  if (outputs == nullptr || (found.empty() && outputs->output.size() == 0))
+  if (outputs == nullptr || outputs->output.size() == 0) {
     add_misreadings(expectation, found);
+    std::ranges::stable_sort(found, {}, &Explanation::size);
+  }
   return found;
-}
-
-std::vector<Explanation> completions_of(const Explanation& given, Expectation& expectation,
-                                        const Outputs& outputs) {
-  if (!Modeller::takes(expectation)) return {};
-  return Search(expectation, outputs).run(given);
 }
 
 bool reproduces(const Explanation& explanation, Expectation& expectation, const Answer& answer) {
@@ -186,6 +182,14 @@ bool reproduces(const Explanation& explanation, Expectation& expectation, const 
            return model.first_difference(*outputs, right_spots(expectation, *outputs)).part ==
                   Spot::Part::end;
          });
+}
+
+bool gives_shape(const Explanation& explanation, const Expectation& expectation,
+                 const Shape& shape) {
+  if (!Modeller::takes(expectation)) return false;
+  const Models models = Modeller(expectation).models_of(explanation);
+  return std::ranges::count(models.all, shape, &Model::shape) > 0 ||
+         (models.is_lost && !explanation.empty() && element_count(shape) == 0);
 }
 
 std::vector<Outputs> predictions_of(const Explanation& explanation,

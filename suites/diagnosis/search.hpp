@@ -11,12 +11,12 @@ namespace poolcheck {
 /// are suspects only: a small case is often reproduced by chance.
 std::vector<Explanation> suspects_for(Expectation& expectation, const Answer* answer);
 
-/// The same for outputs, among the sets that hold all of `given`.
-std::vector<Explanation> completions_of(const Explanation& given, Expectation& expectation,
-                                        const Outputs& outputs);
-
 /// Whether an implementation with exactly these causes could give `answer`.
 bool reproduces(const Explanation& explanation, Expectation& expectation, const Answer& answer);
+
+/// Whether its output could have this shape. Any empty one goes with a case that it has lost.
+bool gives_shape(const Explanation& explanation, const Expectation& expectation,
+                 const Shape& shape);
 
 /// The outputs that such an implementation gives, one for each variant and reading.
 std::vector<Outputs> predictions_of(const Explanation& explanation, const Expectation& expectation);

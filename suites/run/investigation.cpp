@@ -94,13 +94,8 @@ void Investigation::diagnose() {
     group_.contributions.back().finding.flaky = patience_->allows_probes();
     return;
   }
-  Expectation expectation(example_.question, policy_.accumulation);
-  Diagnosis diagnosis =
-      confirm(example_.fault.suspects, expectation, prober.as_witness(example_.question));
-  causes_ = std::move(diagnosis.causes);
-  for (const Cause* cause : causes_)
-    group_.contributions.push_back(contribution_of(example_, cause, false));
-  if (!causes_.empty()) return;
+  Diagnosis diagnosis = confirm_suspects(prober, example_);
+  if (name_causes(diagnosis.causes)) return;
 
   // A failure that no suspect reproduces shows the fault better than one that they all do.
   Example example = example_;
@@ -109,6 +104,21 @@ void Investigation::diagnose() {
       example = {example_.target, std::move(*diagnosis.unexplained), std::move(*fault)};
   }
   add_unexplained(prober, std::move(example));
+}
+
+Diagnosis Investigation::confirm_suspects(Prober& prober, const Example& example) const {
+  Expectation expectation(example.question, policy_.accumulation);
+  const std::optional<Reply>& reply = example.fault.reply;
+  return confirm(example.fault.suspects, expectation, reply ? &reply->answer : nullptr,
+                 prober.as_witness(example.question));
+}
+
+bool Investigation::name_causes(const Explanation& causes) {
+  if (causes.empty()) return false;
+  causes_ = causes;
+  for (const Cause* cause : causes_)
+    group_.contributions.push_back(contribution_of(example_, cause, false));
+  return true;
 }
 
 /// Shrinks with a short timeout, and then waits in full only for the result.
@@ -136,6 +146,13 @@ void Investigation::add_unexplained(Prober& prober, Example example) {
     return fails_alike(fault, example.fault) && !has_new_model(fault, example.fault);
   };
   minimise_example(prober, example, is_alike);
+  // What stood in the way of a trial, such as a second trigger, may have been shrunk away.
+  const bool is_retried = !example_.fault.suspects.empty() && start.question == example_.question &&
+                          example.question != start.question;
+  if (is_retried) {
+    const Explanation causes = confirm_suspects(prober, example).causes;
+    if (std::ranges::count(example_.fault.suspects, causes) > 0 && name_causes(causes)) return;
+  }
   try_without_padding(prober, example, is_alike);
   // The id is known only now. If the shrunk case is accepted under it and the group is not, the
   // reader needs a case that fails.
@@ -212,7 +229,9 @@ Contribution Investigation::contribution_of(Example example, const Cause* cause,
                                    example.fault.suspects.empty() ? 0 : 1);
   } else {
     const bool is_refusal = example_.fault.failure.kind == FailureKind::refusal;
-    contribution.preference = {is_refusal ? 1.0 : 0.0, static_cast<double>(causes_.size())};
+    const bool was_suspected = has_suspect(example_.fault, cause);
+    contribution.preference = {was_suspected ? 0.0 : 1.0, is_refusal ? 1.0 : 0.0,
+                               static_cast<double>(causes_.size())};
   }
   contribution.preference.insert(contribution.preference.end(), group_.rank.begin(),
                                  group_.rank.end());

@@ -30,6 +30,9 @@ class Investigation {
   using Wanted = std::function<bool(const Fault&)>;
 
   Prober new_prober(Seconds timeout) const;
+  Diagnosis confirm_suspects(Prober& prober, const Example& example) const;
+  /// False if there are none.
+  bool name_causes(const Explanation& causes);
   void diagnose_hang();
   void add_unexplained(Prober& prober, Example example);
   /// To the simplest case with a fault that is wanted, and no better covered.
