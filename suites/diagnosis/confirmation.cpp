@@ -77,25 +77,35 @@ class Trial {
 
   /// What the probes showed, as far as it reproduces `answer` to the example too. The search stops
   /// at the fewest causes, so one that fits by chance can have hidden the two that are true.
-  std::vector<Explanation> late_suspects(const Answer& answer) const {
+  /// Empty unless one of them does without the first suspects.
+  std::vector<Explanation> late_suspects(const Answer& answer, const Explanation& winner) const {
     constexpr std::size_t kMostLateSuspects = 8;
-    std::set<Explanation> candidates = sightings_;
+    std::set<Explanation> unions;
     for (const Explanation& one : sightings_) {
-      for (const Explanation& other : sightings_) {
-        if (one.size() + other.size() <= 3) candidates.insert(together(one, other));
-      }
+      for (const Explanation& other : sightings_) unions.insert(together(one, other));
     }
-    std::vector<Explanation> found(candidates.begin(), candidates.end());
-    std::ranges::stable_sort(found, {}, &Explanation::size);
+    std::vector<Explanation> candidates(unions.begin(), unions.end());
+    std::ranges::stable_sort(candidates, {}, &Explanation::size);
     std::vector<Explanation> kept;
-    for (const Explanation& candidate : found) {
+    for (const Explanation& candidate : candidates) {
       const auto is_part = [&](const Explanation& part) {
         return std::ranges::includes(candidate, part);
       };
-      if (kept.size() < kMostLateSuspects && std::ranges::none_of(first_suspects_, is_part) &&
-          std::ranges::none_of(kept, is_part) && reproduces(candidate, example_, answer))
+      if (kept.size() < kMostLateSuspects && candidate.size() <= 3 &&
+          std::ranges::none_of(first_suspects_, is_part) && std::ranges::none_of(kept, is_part) &&
+          reproduces(candidate, example_, answer))
         kept.push_back(candidate);
     }
+    if (kept.empty() || winner.empty()) return kept;
+    // The winner must not lose for lack of a companion that its rivals have.
+    std::vector<Explanation> contenders{winner};
+    for (const Explanation& rival : kept) {
+      for (const Cause* cause : rival) {
+        const Explanation more = together(winner, {cause});
+        if (std::ranges::count(contenders, more) == 0) contenders.push_back(more);
+      }
+    }
+    kept.insert(kept.end(), contenders.begin(), contenders.end());
     return kept;
   }
 
@@ -253,11 +263,14 @@ Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example
   if (is_proven && models.size() == 1) return {models[0]};
   Trial trial(models, example, witness);
   Diagnosis diagnosis = trial.run();
-  if (!diagnosis.causes.empty()) return diagnosis;
-  if (is_proven) return {models[0]};
-  const std::vector<Explanation> late =
-      is_about_shape ? std::vector<Explanation>() : trial.late_suspects(*answer);
-  if (!late.empty()) diagnosis.causes = Trial(late, example, witness).run().causes;
+  if (is_about_shape)
+    return is_proven && diagnosis.causes.empty() ? Diagnosis{models[0]} : diagnosis;
+  const std::vector<Explanation> late = trial.late_suspects(*answer, diagnosis.causes);
+  if (late.empty()) return diagnosis;
+  const Explanation winner = Trial(late, example, witness).run().causes;
+  const bool only_adds =
+      !diagnosis.causes.empty() && std::ranges::includes(winner, diagnosis.causes);
+  if (!winner.empty() && !only_adds) diagnosis.causes = winner;
   return diagnosis;
 }
 

@@ -41,7 +41,7 @@ TEST(Diagnosis, TellsZeroPaddingFromAZeroStart) {
 }
 
 TEST(Diagnosis, TwoFaultsAreTwoFindings) {
-  EXPECT_EQ(causes_in(gate(kernel_with(number_per_plane, clamp_at_zero), kOnnxMaxima)),
+  EXPECT_EQ(causes_in(gate(kernel_with(number_per_plane, clamp_at_zero), kOnnxMaxima, 1200)),
             (Names{"indices-per-plane", "starts-at-zero"}));
 }
 

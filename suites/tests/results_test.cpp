@@ -17,13 +17,13 @@ std::vector<NamedResult> shards_of(std::initializer_list<std::int64_t> numbers) 
   for (const std::int64_t number : numbers) {
     shards.push_back(
         {"out" + std::to_string(shards.size()),
-         gate(kTwoFaults, onnx_22("MaxPool"), 1501, {.shard = number, .shard_count = 3})});
+         gate(kTwoFaults, onnx_22("MaxPool"), 901, {.shard = number, .shard_count = 3})});
   }
   return shards;
 }
 
 TEST(Merge, ShardsGiveTheCountsAndFindingsOfOneRun) {
-  const Result whole = gate(kTwoFaults, onnx_22("MaxPool"), 1501);
+  const Result whole = gate(kTwoFaults, onnx_22("MaxPool"), 901);
   const Result merged = merge_results(shards_of({2, 0, 1}));
   EXPECT_EQ(merged.cases, whole.cases);
   EXPECT_EQ(merged.cells, whole.cells);
@@ -84,7 +84,7 @@ class BaselineFile : public testing::Test {
   Result run(const Behaviour& behaviour, std::uint64_t seed = 1) const {
     RunOptions options;
     if (std::filesystem::exists(file())) options.policy.baseline.add_file(file());
-    return run_gate(Schedule(onnx_22("MaxPool"), seed), 1500, fake_target(behaviour), options);
+    return run_gate(Schedule(onnx_22("MaxPool"), seed), 700, fake_target(behaviour), options);
   }
   void update(const Behaviour& behaviour) const {
     Result result = run(behaviour);

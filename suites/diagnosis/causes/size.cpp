@@ -5,6 +5,7 @@
 
 #include "poolcheck/reference/geometry.hpp"
 #include "poolcheck/suites/diagnosis/causes/causes.hpp"
+#include "poolcheck/suites/diagnosis/rewriting.hpp"
 
 namespace poolcheck {
 namespace {
@@ -170,7 +171,10 @@ std::vector<Cause> size_causes() {
        .sentence = "lets ceil mode add a window under same padding",
        .replan =
            [](Meaning& meaning, int) {
-             if (!meaning.modes.is_same() || !meaning.modes.rounds_up) return;
+             // ceil_torch drops that window again.
+             if (!meaning.modes.is_same() || !meaning.modes.rounds_up ||
+                 word_of(*meaning.question, "rounding_type") == "ceil_torch")
+               return;
              for (Axis& axis : meaning.plan.axes) {
                if (same_padding(axis) < 0) ++axis.output;
              }

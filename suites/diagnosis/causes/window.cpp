@@ -119,6 +119,7 @@ std::vector<Cause> window_causes() {
            }},
       {.name = "repeats-edge",
        .sentence = "pads by repeating the elements at the edge",
+       .scope = Cause::Scope::sums,
        .needs = Cause::Needs::border,
        .read =
            [](SeenWindow& window, int) {
