@@ -8,11 +8,13 @@ namespace poolcheck {
 
 Emphasis emphasis_of(std::int64_t ticket) {
   using enum Emphasis;
-  constexpr std::array<std::pair<int, Emphasis>, 14> kShares{{{26, long_axis},
-                                                              {27, channels},
+  constexpr std::array<std::pair<int, Emphasis>, 16> kShares{{{23, long_axis},
+                                                              {21, channels},
                                                               {3, deep_channels},
-                                                              {28, common_layer},
-                                                              {24, large_window},
+                                                              {20, common_layer},
+                                                              {12, plain_layer},
+                                                              {30, blocked},
+                                                              {22, large_window},
                                                               {4, many_planes},
                                                               {4, broad_plane},
                                                               {3, long_kernel},

@@ -16,6 +16,8 @@ enum class Emphasis {
   channels,       // the same across channels
   deep_channels,  // and past what 8 bits count
   common_layer,   // the kernels and strides that have fast paths
+  plain_layer,    // the commonest of those, in long rows, with little that rules such a path out
+  blocked,        // whole blocks of channels, in small and cramped geometries of every mode
   large_window,   // blocked or multi-pass kernels, 8-bit counters and 16-bit sums
   many_planes,    // work that is split over batches
   broad_plane,    // tiles of rows and columns, and 8-bit offsets
@@ -32,6 +34,11 @@ enum class Emphasis {
 
 inline bool is_vast(Emphasis emphasis) {
   return emphasis == Emphasis::vast_plane || emphasis == Emphasis::vast_tensor;
+}
+/// A fast path has many conditions, which independent draws seldom meet at once. These emphases
+/// mostly have those that runtimes share: two axes and no indices.
+inline bool seeks_fast_path(Emphasis emphasis) {
+  return emphasis == Emphasis::plain_layer || emphasis == Emphasis::blocked;
 }
 inline bool is_huge(Emphasis emphasis) {
   return emphasis == Emphasis::huge_axis || emphasis == Emphasis::huge_product;

@@ -29,6 +29,27 @@ std::int64_t fit_pad(Draw& draw, const Axis& axis, Pads pads, std::int64_t wish)
   return pads == Pads::below_extent ? std::min(pad, extent(axis) - 1) : pad;
 }
 
+/// A kernel and a stride.
+using Layer = std::array<std::int64_t, 2>;
+
+Layer draw_layer(Draw& draw) {
+  if (draw.aim().emphasis == Emphasis::plain_layer)
+    return draw.weighted<Layer>({{3, {2, 2}}, {3, {3, 2}}, {3, {2, 1}}, {1, {3, 1}}});
+  return draw.weighted<Layer>({{16, {2, 2}},
+                               {24, {3, 2}},
+                               {13, {3, 1}},
+                               {3, {2, 1}},
+                               {2, {3, 3}},
+                               {2, {4, 4}},
+                               {2, {5, 1}},
+                               {1, {1, 1}},
+                               {1, {1, 2}},
+                               {1, {4, 2}},
+                               {1, {5, 2}},
+                               {1, {5, 3}},
+                               {1, {7, 1}}});
+}
+
 }  // namespace
 
 Axis fit_window(Draw& draw, const WindowLimits& limits, Axis wish) {
@@ -68,21 +89,22 @@ void fit_input(Draw& draw, Axis& axis, const WindowLimits& limits, std::int64_t 
   fit_input(draw, axis, limits, windows, is_oversized ? -leftover : leftover);
 }
 
+Axis draw_cramped_axis(Draw& draw, const WindowLimits& limits) {
+  Axis wish{.kernel = draw.between(2, 3)};
+  wish.stride = draw.weighted<std::int64_t>({{3, 1}, {2, 2}, {1, 3}});
+  wish.dilation = draw.between(2, 3);
+  Axis axis = fit_window(draw, limits, wish);
+  if (limits.pads == Pads::same) {
+    const std::int64_t past_first = draw.between(0, extent(axis) - 2);
+    fit_input(draw, axis, limits, (past_first / axis.stride) + 1, past_first % axis.stride);
+  } else {
+    fit_input(draw, axis, limits, 1);
+  }
+  return axis;
+}
+
 Axis draw_common_window(Draw& draw, const WindowLimits& limits) {
-  using Layer = std::array<std::int64_t, 2>;
-  const auto [kernel, stride] = draw.weighted<Layer>({{16, {2, 2}},
-                                                      {24, {3, 2}},
-                                                      {13, {3, 1}},
-                                                      {3, {2, 1}},
-                                                      {2, {3, 3}},
-                                                      {2, {4, 4}},
-                                                      {2, {5, 1}},
-                                                      {1, {1, 1}},
-                                                      {1, {1, 2}},
-                                                      {1, {4, 2}},
-                                                      {1, {5, 2}},
-                                                      {1, {5, 3}},
-                                                      {1, {7, 1}}});
+  const auto [kernel, stride] = draw_layer(draw);
   Axis wish{.kernel = kernel, .stride = stride};
   WindowLimits plain = limits;
   plain.stride_is_kernel = false;

@@ -19,6 +19,9 @@ void fit_input(Draw& draw, Axis& axis, const WindowLimits& limits, std::int64_t 
 /// The same with any leftover, and at times with a window that is longer than the input.
 void fit_input(Draw& draw, Axis& axis, const WindowLimits& limits, std::int64_t windows);
 
+/// A small window, dilated if it may be, over an input that is shorter, or holds about one of it.
+Axis draw_cramped_axis(Draw& draw, const WindowLimits& limits);
+
 /// A kernel and stride that real networks use, padded as they pad it.
 Axis draw_common_window(Draw& draw, const WindowLimits& limits);
 

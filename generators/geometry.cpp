@@ -170,6 +170,7 @@ Axis draw_sliding_axis(Draw& draw, const WindowLimits& limits, const Outline& ou
     fit_input(draw, axis, bare, 1, 0);
     return axis;
   }
+  if (outline.is_cramped && draw.percent(80)) return draw_cramped_axis(draw, limits);
   Axis axis =
       outline.is_square && i > 0 ? earlier.front() : draw_window(draw, limits, outline, is_special);
   std::int64_t windows = draw.between(1, outline.windows);

@@ -55,6 +55,21 @@ void outline_common_layer(Draw& draw, Outline& outline) {
   if (kind >= 4) outline.windows = 2;
 }
 
+void outline_plain_layer(Draw& draw, Outline& outline) {
+  outline.is_common = outline.is_square = true;
+  outline.special = outline.axes - 1;
+  outline.batch = 1;
+  outline.channels = std::min<std::int64_t>(outline.channels, 2);
+  outline.row = draw_vector_length(draw);
+  outline.windows = outline.row > 40 ? 1 : 2;
+}
+
+void outline_blocked(Draw& draw, Outline& outline) {
+  outline.channels = draw.weighted<std::int64_t>({{2, 8}, {14, 16}, {3, 32}, {1, 64}});
+  outline.batch = outline.channels > 16 ? 1 : std::min<std::int64_t>(outline.batch, 2);
+  outline.is_cramped = draw.percent(80);
+}
+
 /// Running sums and prefix maxima start only where a long window slides over several of its
 /// lengths.
 void outline_sliding_window(Draw& draw, Outline& outline) {
@@ -75,6 +90,8 @@ void outline_large_window(Draw& draw, Outline& outline) {
   outline.windows = outline.axes == 1 ? 4 : 2;
   if (!draw.percent(is_long ? 20 : 55)) return;
   add_channels(draw, outline);
+  // Blocked kernels have a multi-pass form of their own.
+  if (draw.percent(35)) outline.channels = 16 * draw.between(1, 3);
   outline.batch = outline.windows = 1;
   outline.row = draw.between(1, 2);
 }
@@ -115,6 +132,8 @@ Outline draw_outline(Draw& draw, std::int64_t axes, Pooling pooling, Emphasis em
       outline.windows = std::min<std::int64_t>(outline.windows, 2);
       break;
     case common_layer: outline_common_layer(draw, outline); break;
+    case plain_layer: outline_plain_layer(draw, outline); break;
+    case blocked: outline_blocked(draw, outline); break;
     case large_window:
       (draw.percent(25) ? outline_sliding_window : outline_large_window)(draw, outline);
       break;

@@ -38,6 +38,8 @@ struct Outline {
 
   Cover cover = Cover::sparse;
   bool is_common = false;
+  /// Most axes have a short input under a window of several taps.
+  bool is_cramped = false;
   /// All axes have the same window.
   bool is_square = false;
 };

@@ -116,9 +116,11 @@ ElementType Source::draw_type(Draw& draw, Emphasis emphasis) const {
   // f32 has the most code paths in every runtime, and 8-bit types the most vector remainders.
   const std::int64_t ticket = is_huge(emphasis) ? 0 : draw.between(0, 99);
   const ElementType any = types[draw.between(0, std::ssize(types) - 1)];
-  if (ticket < 25) return has(ElementType::f32) ? ElementType::f32 : any;
+  const std::int64_t f32_tickets = emphasis == Emphasis::blocked ? 85 : 25;
+  if (ticket < f32_tickets) return has(ElementType::f32) ? ElementType::f32 : any;
   const ElementType narrow = ticket % 2 == 0 ? ElementType::i8 : ElementType::u8;
-  return ticket < 45 && emphasis != Emphasis::none && has(narrow) ? narrow : any;
+  const std::int64_t narrow_tickets = emphasis == Emphasis::plain_layer ? 60 : 45;
+  return ticket < narrow_tickets && emphasis != Emphasis::none && has(narrow) ? narrow : any;
 }
 
 /// A declared p or divisor may be one that is never drawn.
@@ -139,7 +141,8 @@ std::optional<Case> Source::attempt(Draw& draw, Aim aim,
   const OperatorVersion& version = *subject_.version;
   Case question{subject_.opset, version.op};
   const ElementType type = draw_type(structure, aim.emphasis);
-  question.indices = structure_.indices.value_or(structure.percent(55)) && version.has_indices;
+  const bool wants_indices = structure.percent(seeks_fast_path(aim.emphasis) ? 10 : 55);
+  question.indices = structure_.indices.value_or(wants_indices) && version.has_indices;
   aim.support = &structure_;
   aim.lanes = static_cast<std::int64_t>(64 / traits(type).bytes);
   structure.aim_at(aim);
@@ -150,6 +153,8 @@ std::optional<Case> Source::attempt(Draw& draw, Aim aim,
   if (element_count(shape).value_or(INT64_MAX) > kMostDeclaredElements) return std::nullopt;
 
   question.input = draw_tensor(values, type, std::move(shape));
+  if (aim.emphasis == Emphasis::plain_layer && values.percent(45))
+    scatter_special_values(values, question.input);
   overwrite_values(question.input, draw.unread_bytes());
   // Some opsets limit their pads, which only a case with a long window can exceed.
   const bool may_be_invalid = version.has("pad_mode");

@@ -202,6 +202,17 @@ Tensor draw_tensor(Draw& draw, ElementType type, Shape shape) {
   return tensor;
 }
 
+void scatter_special_values(Draw& draw, Tensor& tensor) {
+  const ElementTraits& type = traits(tensor.type());
+  const Number value = type.is_float
+                           ? draw.weighted<Number>({{4, kNaN}, {1, -kInfinity}, {1, kInfinity}})
+                           : draw.one_of({type.lowest, type.highest});
+  RandomBits bits = draw.stream();
+  for (std::int64_t index = 0; index < tensor.size(); ++index) {
+    if (bits.below(8) == 0) tensor.set(index, value);
+  }
+}
+
 void overwrite_values(Tensor& tensor, std::span<const std::uint8_t> bytes) {
   const std::size_t width = traits(tensor.type()).bytes;
   const auto count = std::min(tensor.size(), static_cast<std::int64_t>(bytes.size() / width));

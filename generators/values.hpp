@@ -11,6 +11,9 @@ namespace poolcheck {
 /// A tensor filled in one of several styles, each of which reveals some kind of fault.
 Tensor draw_tensor(Draw& draw, ElementType type, Shape shape);
 
+/// Puts one special value in many places, so that it meets each tap and lane of a vector kernel.
+void scatter_special_values(Draw& draw, Tensor& tensor);
+
 /// Reads the first elements from a fuzzer's bytes, as many as those hold.
 void overwrite_values(Tensor& tensor, std::span<const std::uint8_t> bytes);
 

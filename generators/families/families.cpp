@@ -12,6 +12,11 @@ namespace {
 
 constexpr std::int64_t kMostAxes = 8;
 
+/// Any option may rule out the fast path that a plain layer is meant for.
+int chance_of_option(const Aim& aim, int usual) {
+  return aim.emphasis == Emphasis::plain_layer ? usual / 3 : usual;
+}
+
 }  // namespace
 
 void Draft::set(const std::string& name, Attribute value) { attributes_[name] = std::move(value); }
@@ -31,18 +36,20 @@ void Draft::set_optional(const std::string& name, const Scalar& value, const Sca
 }
 
 bool Draft::wants(std::string_view attribute, int percent) {
-  return version_.has(attribute) && draw_.percent(percent);
+  return version_.has(attribute) && draw_.percent(chance_of_option(draw_.aim(), percent));
 }
 
 bool Draft::wants_pads(int percent) {
-  return draw_.percent(percent) || emphasises(Emphasis::long_pad);
+  return draw_.percent(chance_of_option(draw_.aim(), percent)) || emphasises(Emphasis::long_pad);
 }
 
 bool Draft::wants_dilation(std::string_view attribute) {
+  if (emphasises(Emphasis::blocked)) return wants(attribute, 75);
   return wants(attribute, emphasises(Emphasis::long_dilation) ? 100 : 35);
 }
 
 std::int64_t Draft::supported_axes(std::int64_t wish) {
+  if (seeks_fast_path(draw_.aim().emphasis) && draw_.percent(90)) wish = 2;
   return std::min(within(draw_, draw_.aim().support->spatial_rank, wish), kMostAxes);
 }
 

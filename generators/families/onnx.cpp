@@ -32,8 +32,10 @@ void draw_p(Draft& draft) {
 
 Geometry draw_onnx_windows(Draft& draft, std::int64_t axes) {
   Draw& draw = draft.draw();
+  // Only SAME lets an input be any amount shorter than its window.
+  const int same = draft.emphasises(Emphasis::blocked) ? 8 : 3;
   const auto auto_pad = draw.weighted<std::string>(
-      {{13, "NOTSET"}, {2, "VALID"}, {3, "SAME_UPPER"}, {3, "SAME_LOWER"}});
+      {{13, "NOTSET"}, {2, "VALID"}, {same, "SAME_UPPER"}, {same, "SAME_LOWER"}});
   const bool is_explicit = auto_pad == "NOTSET";
   const bool ceil_mode = draft.wants("ceil_mode", 50);
   WindowLimits limits{.axes = axes, .dilation = draft.wants_dilation("dilations")};

@@ -188,6 +188,47 @@ TEST(Reach, HasWhatFastPathsGetWrong) {
        {"an empty stride", only("max_pool2d"), {"strides-left-out", "stride"}, has_stride}});
 }
 
+/// ONNX Runtime leaves the dilation out of SAME's padding, and its blocked kernel then divides by
+/// an output height of 0.
+bool loses_every_row(const Case& question, const Lowering& lowering) {
+  const auto windows = [](const Axis& axis) {
+    return ((((axis.output - 1) * axis.stride) + axis.kernel - extent(axis)) / axis.stride) + 1;
+  };
+  const std::vector<Axis>& axes = lowering.plan().axes;
+  return question.opset.version < 22 && question.input.shape()[1] % 16 == 0 && axes.size() == 2 &&
+         windows(axes[0]) == 0 && windows(axes[1]) > 0;
+}
+
+TEST(Reach, MeetsAllConditionsOfAFastPathAtOnce) {
+  using enum ElementType;
+  const auto has_rows_of = [](std::int64_t kernel, std::int64_t stride, std::int64_t windows) {
+    return [=](const Case& /*question*/, const Lowering& lowering) {
+      const std::vector<Axis>& axes = lowering.plan().axes;
+      return axes.size() == 2 && axes[1].output >= windows &&
+             std::ranges::all_of(axes, [&](const Axis& axis) {
+               return axis.kernel == kernel && axis.stride == stride && axis.dilation == 1;
+             });
+    };
+  };
+  expect_reached("onnx", 15'000,
+                 {{"blocked channels under a dilated window longer than the input",
+                   only("MaxPool", {f32}),
+                   {"same-padding", "!indices"},
+                   loses_every_row},
+                  {"NaN in a vector of 2x2 windows at stride 1",
+                   only("MaxPool", {f32}),
+                   {"nan", "!indices", "!padding"},
+                   has_rows_of(2, 1, 8)},
+                  {"the tail of an 8-bit row of 2x2 windows",
+                   only("MaxPool", {i8, u8}),
+                   {"row-tail", "!indices", "!padding", "!overhang"},
+                   has_rows_of(2, 2, 17)},
+                  {"the last lane of a vector of 3x3 windows",
+                   only("MaxPool", {f32}),
+                   {"!indices", "!padding", "!overhang"},
+                   has_rows_of(3, 2, 4)}});
+}
+
 /// Whether MindSpore's float32 arithmetic miscounts the windows of SAME or VALID.
 bool is_miscounted(const Case& question) {
   const auto mode = question.attributes.find("pad_mode");
