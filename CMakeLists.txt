@@ -1,8 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
 project(poolcheck VERSION 0.1.0 LANGUAGES C CXX)
 
+option(POOLCHECK_CLI "Build the program, which needs libtorch and Boost" ${PROJECT_IS_TOP_LEVEL})
 option(POOLCHECK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(POOLCHECK_WERROR "Treat compiler warnings as errors" OFF)
+if(POOLCHECK_TESTS AND NOT POOLCHECK_CLI)
+  message(FATAL_ERROR "The tests run the program: turn POOLCHECK_CLI on, or POOLCHECK_TESTS off")
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -25,7 +29,11 @@ if(POOLCHECK_TESTS)
 endif()
 
 # In dependency order: a folder uses only those before it.
-foreach(folder core formats reference optimized oracle generators targets suites reports cli)
+set(folders core formats reference optimized oracle generators targets suites reports cli)
+if(NOT POOLCHECK_CLI)
+  list(REMOVE_ITEM folders oracle cli)
+endif()
+foreach(folder ${folders})
   add_subdirectory(${folder})
 endforeach()
 

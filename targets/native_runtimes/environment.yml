@@ -1,7 +1,6 @@
 # The runtimes behind the onnxruntime and openvino targets. See docs/runtimes.md.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - onnxruntime-cpp=1.24.2=*cpu
   - libopenvino=2026.4.0

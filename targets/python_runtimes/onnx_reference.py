@@ -34,4 +34,5 @@ def pool(x: NDArray[Any], case: Case) -> NDArray[Any] | tuple[NDArray[Any], ...]
     except TypeError as error:
         # The evaluator wraps these in one that lists only the types of the arguments.
         raise Invalid(repr(error.__cause__ or error)) from error
+    assert isinstance(outputs, list)  # A dict only if intermediate results are asked for.
     return tuple(outputs) if case.indices else outputs[0]

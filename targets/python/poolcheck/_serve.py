@@ -41,7 +41,8 @@ def _import(file: Path) -> types.ModuleType:
     module = types.ModuleType("poolcheck_target")
     module.__file__ = str(file.absolute())
     sys.modules[module.__name__] = module
-    exec(compile(file.read_bytes(), module.__file__, "exec", dont_inherit=True), vars(module))
+    code = compile(file.read_bytes(), module.__file__, "exec", dont_inherit=True)
+    exec(code, vars(module))  # noqa: S102 (running the user's file is the job)
     return module
 
 
@@ -119,13 +120,13 @@ def _respond(function: Function, request: Json, cases: BinaryIO) -> tuple[Json, 
     case = case_from(request)
     try:
         result = function(read_input(request["input"], cases), case)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (the user's code may raise anything)
         result = error
     try:
         reply = _Reply(result, case)
     except _Misuse as error:
         return {"error": str(error)}, []
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (the user's code may raise anything)
         return {"error": f"the function's result is no array: {_text_of(error)}"}, []
     return reply.message, reply.arrays
 
@@ -135,7 +136,7 @@ def serve(file: str, name: str, cases: BinaryIO, answers: BinaryIO) -> None:
         function, greeting = _load(file, name)
     except (_Misuse, Unsupported) as error:
         return write(answers, {"poolcheck": 1, "error": str(error)})
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (the user's code may raise anything)
         return write(answers, {"poolcheck": 1, "error": f"importing it raised {_text_of(error)}"})
     write(answers, {"poolcheck": 1, **greeting})
     for line in cases:

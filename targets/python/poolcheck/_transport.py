@@ -80,6 +80,5 @@ def read_input(tensor: Json, stream: BinaryIO) -> Array:
 
 def write(stream: BinaryIO, message: Json, arrays: Sequence[Array] = ()) -> None:
     stream.write(json.dumps(message).encode() + b"\n")
-    for array in arrays:
-        stream.write(array.tobytes())
+    stream.writelines(array.tobytes() for array in arrays)
     stream.flush()
