@@ -1,6 +1,7 @@
 """The target tract: its ONNX importer and its CPU runtime."""
 
 import os
+import tempfile
 from collections.abc import Sequence
 from typing import Any
 
@@ -60,8 +61,8 @@ def _run(onnx_bytes: bytes, x: NDArray[Any], bindings: dict[str, int]) -> Output
 
 
 def _load(onnx_bytes: bytes) -> tract.InferenceModel:
-    # tract loads only from a path. A file in memory leaves nothing behind when tract aborts.
-    with open(os.memfd_create("model.onnx"), "wb") as file:
+    # tract loads only from a path. A file without a name leaves nothing behind when tract aborts.
+    with tempfile.TemporaryFile() as file:
         file.write(onnx_bytes)
         file.flush()
         return _IMPORTER.load(f"/proc/self/fd/{file.fileno()}")
