@@ -75,6 +75,12 @@ TEST(Lawful, TheStylesReallyDiffer) {
   EXPECT_GE(answers(R"("op": "LpPool")", "[1e30, 1e30, 1]"), 2U);
 }
 
+TEST(Hunt, CatchesEverySlip) {
+  const auto catches = hunt(kSlips, 1, 20'000, 1);
+  for (std::size_t number = 0; number < kSlips.size(); ++number)
+    EXPECT_TRUE(catches[number].front()) << kSlips[number].name;
+}
+
 TEST(Hunt, CountsTheCasesThatTheGateNeeds) {
   const std::vector slips{slip_named("same-lower-as-upper"), slip_named("crash-on-same-dilated")};
   const auto catches = hunt(slips, 2, 20'000, 2);
