@@ -14,6 +14,7 @@ namespace poolcheck {
 namespace {
 
 constexpr int kLeastHits = 3;
+constexpr int kScoreOfHit = 6;
 constexpr std::size_t kMostCompanions = 3;
 constexpr std::int64_t kMostDraws = 400;
 constexpr std::int64_t kLargestFreshProbe = 200;
@@ -69,7 +70,7 @@ class Trial {
     const Case& question = example_.question();
     try_fresh({{question.opset}, {question.op}, {question.input.type()}}, true);
     // Rivals that this operator cannot tell apart may differ on another.
-    try_fresh({{{question.opset.family}}}, false);
+    try_fresh({{{question.opset.family}}, {}, {question.input.type()}}, false);
     std::erase_if(suspects_, [](const Suspect& suspect) { return !suspect.stands(); });
     if (suspects_.empty()) return {{}, std::move(unexplained_)};
     return {std::ranges::max_element(suspects_, {}, &Suspect::score)->causes};
@@ -122,6 +123,7 @@ class Trial {
     if (plan.type == ElementType::f32 || suspects_.empty()) return;
     Case wide = question;
     set_input(wide, plan, ElementType::f32);
+    if (traits(plan.type).bytes == 2) try_probe(wide, Distance::other_type);
     try_probe(with_plain_values(std::move(wide), 0), Distance::other_type);
   }
 
@@ -149,9 +151,9 @@ class Trial {
     }
   }
 
-  /// Those that a failure or two could still put ahead.
+  /// Those that a few failures could still put ahead.
   std::vector<const Suspect*> leaders() const {
-    constexpr int kSafeLead = 8;
+    constexpr int kSafeLead = 4 * kScoreOfHit;
     const int best = std::ranges::max_element(suspects_, {}, &Suspect::score)->score;
     std::vector<const Suspect*> found;
     for (const Suspect& suspect : suspects_) {
@@ -198,7 +200,7 @@ class Trial {
       // A wrong answer that is predicted says far more than a right one: a cause that only one code
       // path has is often absent from a probe.
       if (reproduces(suspect.causes, expectation, *seen->answer)) {
-        suspect.score += seen->fails ? 6 : 1;
+        if (distance != Distance::other_type) suspect.score += seen->fails ? kScoreOfHit : 1;
         suspect.at(distance).hits += seen->fails ? 1 : 0;
       } else {
         weigh_miss(suspect, expectation, *seen, distance, suspects_of_probe());
@@ -223,7 +225,7 @@ class Trial {
     std::ranges::set_difference(*fitting, suspect.causes, std::back_inserter(others));
     if (distance <= Distance::own_values) suspect.companions.insert(others.begin(), others.end());
     if (others == *fitting) return;
-    suspect.score += 3;
+    suspect.score += kScoreOfHit - 1;
     ++record.hits;
   }
 

@@ -246,12 +246,19 @@ Look Model::look_at(const Outputs& outputs, Spot spot) const {
   const auto holds_value = [&](const SeenTap& tap) {
     return tap.is_read && is_same_value(tap.value, value);
   };
-  if (seen.window.picks_any_tap) {
-    return {std::ranges::any_of(seen.window.taps, holds_value) || value <= traits(plan.type).lowest,
-            given};
+  const bool is_start = value <= traits(plan.type).lowest;
+  if (seen.window.picks_any_tap && (is_value || is_start))
+    return {is_start || std::ranges::any_of(seen.window.taps, holds_value), given};
+  if (is_value) {
+    // The bounds of a narrower type would hold any small error, but its values are few.
+    const ElementType working = meaning().working_type;
+    const bool is_held = traits(working).unit_roundoff <= traits(plan.type).unit_roundoff ||
+                         value == traits(plan.type).highest ||
+                         is_same_value(round_to(working, value), value);
+    return {
+        is_held && is_acceptable_value(plan, reduced.expectation, reduced.value, value, departs),
+        given};
   }
-  if (is_value)
-    return {is_acceptable_value(plan, reduced.expectation, reduced.value, value, departs), given};
   const Number index = outputs.indices->at(index_place(spot.element));
   const auto points_at_value = [&] {
     return std::ranges::any_of(seen.window.taps, [&](const SeenTap& tap) {
@@ -259,6 +266,7 @@ Look Model::look_at(const Outputs& outputs, Spot spot) const {
       return is_greatest && (tap.index == SeenTap::kAnyIndex || tap.index == index);
     });
   };
+  if (seen.window.picks_any_tap) return {points_at_value(), given};
   return {is_acceptable_index(reduced.expectation, value, index == given, points_at_value, departs),
           given};
 }

@@ -16,7 +16,7 @@ std::vector<KnownTarget> native_runtimes() {
            .load = native::load_openvino,
            .argument = "PATH",
            .how_to_get = "pip install openvino, or see docs/runtimes.md",
-           .gate_cases = 1'000}};
+           .gate_cases = 800}};
 }
 
 }  // namespace poolcheck

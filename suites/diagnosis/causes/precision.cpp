@@ -80,7 +80,7 @@ std::vector<Cause> precision_causes() {
                },
            .write = truncate_result},
           {.name = "narrow-sums",
-           .sentence = "sums 16-bit floats in their own precision",
+           .sentence = "keeps a sum, or another step on the way, in a 16-bit float",
            .scope = sums,
            .needs = Cause::Needs::floats_16,
            .replan =
@@ -104,6 +104,19 @@ std::vector<Cause> precision_causes() {
                  for (SeenTap& tap : window.taps) {
                    tap.value = variant == 0 ? std::clamp<Number>(tap.value, INT32_MIN, INT32_MAX)
                                             : wrapped_to(tap.value, INT32_MIN, INT32_MAX);
+                 }
+               }},
+          {.name = "integers-through-f64",
+           .sentence = "passes 64-bit integers through f64",
+           .scope = maximum,
+           .needs = Cause::Needs::wide_type,
+           .variants = 2,
+           .read =
+               [](SeenWindow& window, int variant) {
+                 if (window.plan.type != ElementType::i64) return;
+                 for (SeenTap& tap : window.taps) {
+                   tap.value = round_to(ElementType::f64, tap.value);
+                   if (tap.value > INT64_MAX) tap.value = variant == 0 ? INT64_MAX : INT64_MIN;
                  }
                }},
           {.name = "narrows-to-f32",

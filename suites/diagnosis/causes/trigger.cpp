@@ -90,6 +90,17 @@ std::vector<Trigger> triggers() {
            axis.input += std::min<std::int64_t>(same_padding(axis), 0);
          set_input(question, cropped, plan.type);
        }},
+      {"uneven-pads", "an axis whose two pads differ",
+       [](const Case& question, const Plan& plan) {
+         return !modes_of(question).is_same() &&
+                std::ranges::any_of(
+                    plan.axes, [](const Axis& axis) { return axis.pad_begin != axis.pad_end; });
+       },
+       [](Case& question, const Plan& plan, int) {
+         set_pads(question, changed_axes(plan, [](Axis& axis) {
+                    axis.pad_begin = axis.pad_end = std::max(axis.pad_begin, axis.pad_end);
+                  }));
+       }},
       {"wide-pad", "a pad as long as the kernel",
        [](const Case& question, const Plan& plan) {
          return !modes_of(question).is_same() &&
