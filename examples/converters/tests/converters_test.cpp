@@ -27,6 +27,16 @@ class Converters : public PythonTest {
   }
 };
 
+TEST_F(Converters, TheRepairedOnesHaveNoFinding) {
+  // --strict, since one of OTX's faults shows only there.
+  for (const std::string& arguments :
+       {target("otx", "repaired") + " --strict", target("ngraph", "repaired")}) {
+    const json results = check("--cases 400 --target " + arguments);
+    EXPECT_EQ(results["findings"], json::array()) << arguments;
+    EXPECT_GT(results["summary"]["passed"], 300) << arguments;
+  }
+}
+
 struct Example {
   json question;
   const char* tensor;  ///< "output" or "indices"
