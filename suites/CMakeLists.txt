@@ -13,7 +13,9 @@ target_link_libraries(
   poolcheck_suites
   PUBLIC poolcheck::formats poolcheck::generators poolcheck::reference poolcheck::targets
   PRIVATE fmt::fmt Threads::Threads)
-poolcheck_embed(poolcheck_suites baselines/libtorch.json)
+foreach(runtime libtorch mindspore onnx-reference onnxruntime openvino tract)
+  poolcheck_embed(poolcheck_suites baselines/${runtime}.json)
+endforeach()
 
 foreach(folder diagnosis fuzz gtest libfuzzer results run sweep)
   add_subdirectory(${folder})

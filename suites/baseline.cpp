@@ -25,6 +25,16 @@ constexpr std::int64_t kFormat = 1;
 
 constexpr std::array kShipped{
 #include "libtorch.json.inc"
+    ,
+#include "mindspore.json.inc"
+    ,
+#include "onnx-reference.json.inc"
+    ,
+#include "onnxruntime.json.inc"
+    ,
+#include "openvino.json.inc"
+    ,
+#include "tract.json.inc"
 };
 
 VersionNumbers version_numbers(std::string_view text) {

@@ -69,10 +69,12 @@ class Trial {
     try_near();
     const Case& question = example_.question();
     try_fresh({{question.opset}, {question.op}, {question.input.type()}}, true);
-    // Rivals that this operator cannot tell apart may differ on another.
-    try_fresh({{{question.opset.family}}, {}, {question.input.type()}}, false);
     std::erase_if(suspects_, [](const Suspect& suspect) { return !suspect.stands(); });
     if (suspects_.empty()) return {{}, std::move(unexplained_)};
+    // Rivals that this operator cannot tell apart may differ on another.
+    const int best = leaders().front()->score;
+    std::erase_if(suspects_, [&](const Suspect& suspect) { return suspect.score < best; });
+    try_fresh({{{question.opset.family}}, {}, {question.input.type()}}, false);
     return {std::ranges::max_element(suspects_, {}, &Suspect::score)->causes};
   }
 
@@ -214,17 +216,23 @@ class Trial {
   static void weigh_miss(Suspect& suspect, Expectation& expectation, const Observation& seen,
                          Distance distance, const std::vector<Explanation>& own) {
     Record& record = suspect.at(distance);
-    const auto fitting = std::ranges::find_if(own, [&](const Explanation& other) {
-      return reproduces(together(suspect.causes, other), expectation, *seen.answer);
-    });
-    if (fitting == own.end()) {
+    std::optional<Explanation> companions;
+    bool is_needed = false;
+    for (const Explanation& other : own) {
+      Explanation others;
+      std::ranges::set_difference(other, suspect.causes, std::back_inserter(others));
+      if (companions && others.size() >= companions->size()) continue;
+      if (!reproduces(together(suspect.causes, other), expectation, *seen.answer)) continue;
+      is_needed = others != other;
+      companions = std::move(others);
+    }
+    if (!companions) {
       ++(seen.fails && own.empty() ? record.unexplained : record.refutations);
       return;
     }
-    Explanation others;
-    std::ranges::set_difference(*fitting, suspect.causes, std::back_inserter(others));
-    if (distance <= Distance::own_values) suspect.companions.insert(others.begin(), others.end());
-    if (others == *fitting) return;
+    if (distance <= Distance::own_values)
+      suspect.companions.insert(companions->begin(), companions->end());
+    if (!is_needed) return;
     suspect.score += kScoreOfHit - 1;
     ++record.hits;
   }

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <set>
 #include <sstream>
 
 #include "poolcheck/core/tests/support.hpp"
@@ -92,16 +93,29 @@ TEST(Baseline, ErrorsNameThePlaceAndTheNearestSpelling) {
                        "baseline format 2 is unknown"));
 }
 
-TEST(Baseline, TheShippedOneExcusesOnlyLibtorchOnItsOwnOpset) {
+TEST(Baseline, TheShippedOnesExcuseOnlyRuntimesAndOnlyNarrowly) {
   Baseline shipped;
   shipped.add_shipped();
-  ASSERT_FALSE(shipped.entries().empty());
+  std::set<std::string> targets;
   for (const BaselineEntry& entry : shipped.entries()) {
-    EXPECT_EQ(entry.target, "libtorch");
+    targets.insert(entry.target);
+    EXPECT_FALSE(entry.from_version.empty() || entry.selection.opsets.empty()) << entry.reason;
+    const int conditions = (entry.selection.ops.empty() ? 0 : 1) + (entry.kind ? 1 : 0) +
+                           (entry.situations.empty() ? 0 : 1) + (entry.rule == nullptr ? 0 : 1);
+    EXPECT_TRUE(entry.cause != nullptr || conditions >= 2) << entry.reason;
+    if (entry.target != "libtorch") continue;
+    // On the other opsets it is the oracle.
     EXPECT_EQ(entry.selection.opsets, std::vector<Opset>{{"torch"}});
-    EXPECT_FALSE(entry.from_version.empty() || entry.selection.ops.empty() || !entry.kind)
-        << entry.reason;
+    EXPECT_FALSE(entry.selection.ops.empty() || !entry.kind) << entry.reason;
   }
+  EXPECT_EQ(targets, (std::set<std::string>{"libtorch", "mindspore", "onnx-reference",
+                                            "onnxruntime", "openvino", "tract"}));
+}
+
+TEST(Baseline, AnEntryWithACauseCoversThatCauseOnly) {
+  EXPECT_TRUE(gate_with(R"("fake", "cause": "counts-overhang")").passed());
+  // It reproduces each of these failures too, but is not what the target does.
+  EXPECT_EQ(gate_with(R"("fake", "cause": "divides-by-kernel")").total().accepted, 0);
 }
 
 }  // namespace

@@ -82,13 +82,16 @@ std::vector<Cause> size_causes() {
            }},
       {.name = "drops-late-window",
        .sentence = "drops a ceil window that starts past the input: follows torch here",
-       .variants = 2,
+       .variants = 3,
        .replan =
            [](Meaning& meaning, int variant) {
              if (!meaning.modes.rounds_up) return;
              change_counted_axes(meaning, [&](Axis& axis) {
                axis.output = window_count(axis, rounding_of(meaning));
-               axis.output -= std::min(late_windows(axis), variant == 0 ? 1 : axis.output);
+               // A converter that pads the tensor first makes the end pad part of the input.
+               Axis like = axis;
+               like.input += variant == 2 ? axis.pad_end : 0;
+               axis.output -= std::min(late_windows(like), variant == 1 ? axis.output : 1);
              });
            }},
       {.name = "drops-padded-window",
