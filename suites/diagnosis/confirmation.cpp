@@ -47,12 +47,16 @@ struct Suspect {
            companions.size() > kMostCompanions;
   }
 
+  int hits() const {
+    int sum = 0;
+    for (const Record& record : records) sum += record.hits;
+    return sum;
+  }
+
   bool stands() const {
     const Record& near = at(Distance::other_sizes);
     const Record& fresh = at(Distance::fresh);
-    int hits = 0;
-    for (const Record& record : records) hits += record.hits;
-    return !is_refuted() && hits >= kLeastHits &&
+    return !is_refuted() && hits() >= kLeastHits &&
            2 * (near.refutations + near.unexplained) <= near.hits + 1 &&
            2 * fresh.unexplained <= fresh.hits + 2;
   }
@@ -120,6 +124,12 @@ class Trial {
       try_probe(with_plain_values(question, number), Distance::plain_values);
       try_probe(with_other_sizes(question, plan, number), Distance::other_sizes);
       if (number % 2 == 0) try_probe(with_moved_values(question, number), Distance::own_values);
+    }
+    // A fault that hangs on where a NaN or a tie sits seldom survives a change of the order.
+    for (std::int64_t number = 0; number < kLeastHits && is_float(plan.type); ++number) {
+      if (std::ranges::any_of(suspects_,
+                              [](const Suspect& one) { return one.hits() < kLeastHits; }))
+        try_probe(with_shifted_values(question, number), Distance::own_values);
     }
     // The bounds of a narrow type are wide enough to hold faults that have nothing to do with it.
     if (plan.type == ElementType::f32 || suspects_.empty()) return;
@@ -268,13 +278,11 @@ Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example
       outputs == nullptr || !gives_shape({}, example, outputs->output.shape());
   if (is_about_shape) keep_confirmed_shapes(models, example, witness);
   if (models.empty()) return {};
-  // The shapes that it predicts have been tried, which is all that a lone cause of them can do.
-  const bool is_proven = is_about_shape && models[0].size() == 1;
-  if (is_proven && models.size() == 1) return {models[0]};
+  if (is_about_shape && models.size() == 1) return {models[0]};
   Trial trial(models, example, witness);
   Diagnosis diagnosis = trial.run();
-  if (is_about_shape)
-    return is_proven && diagnosis.causes.empty() ? Diagnosis{models[0]} : diagnosis;
+  // All have been borne out by their shapes, so the trial only chooses between them.
+  if (is_about_shape) return {diagnosis.causes.empty() ? models[0] : diagnosis.causes};
   const std::vector<Explanation> late = trial.late_suspects(*answer, diagnosis.causes);
   if (late.empty()) return diagnosis;
   const Explanation winner = Trial(late, example, witness).run().causes;

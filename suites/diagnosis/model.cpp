@@ -54,7 +54,9 @@ void fill_tap(SeenTap& tap, const SeenWindow& window, const Shape& position) {
   const Plan& plan = window.plan;
   for (std::size_t i = 0; i < position.size(); ++i) {
     const Axis& axis = plan.axes[i];
-    if (position[i] >= axis.input + axis.pad_end) tap.place = overhang;
+    // A misread end pad can be negative. Only an average looks at it.
+    const bool is_cut = axis.pad_end >= 0 || plan.reduction == Reduction::average;
+    if (position[i] >= axis.input + (is_cut ? axis.pad_end : 0)) tap.place = overhang;
     if (tap.place == input && (position[i] < 0 || position[i] >= axis.input)) tap.place = padding;
   }
   tap.is_read = tap.place == input;

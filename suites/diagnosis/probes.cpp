@@ -65,6 +65,12 @@ Case with_moved_values(Case example, std::int64_t number) {
   return example;
 }
 
+Case with_shifted_values(Case example, std::int64_t number) {
+  for (std::int64_t element = 0; element < example.input.size(); ++element)
+    example.input.set(element, (example.input.at(element) / 2) + static_cast<Number>(number + 1));
+  return example;
+}
+
 Case with_other_sizes(Case example, const Plan& plan, std::int64_t number) {
   RandomBits random = probe_random(number);
   Plan longer = plan;

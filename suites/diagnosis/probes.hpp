@@ -14,6 +14,9 @@ Case with_plain_values(Case example, std::int64_t number);
 /// The example's own values, in other places and among ordinary ones, as the cause may need them.
 Case with_moved_values(Case example, std::int64_t number);
 
+/// Other values in the same order, with NaN and the infinities where they were. For floats.
+Case with_shifted_values(Case example, std::int64_t number);
+
 /// A slightly longer input, which the windows meet differently at its end. It may be invalid.
 Case with_other_sizes(Case example, const Plan& plan, std::int64_t number);
 

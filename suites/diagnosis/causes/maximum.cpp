@@ -48,7 +48,10 @@ std::vector<Cause> maximum_causes() {
       {.name = "starts-at-zero",
        .sentence = "starts a maximum at 0",
        .scope = maximum,
-       .read = [](SeenWindow& window, int) { window.taps.push_back({0}); }},
+       .read =
+           [](SeenWindow& window, int) {
+             if (traits(window.plan.type).lowest < 0) window.taps.push_back({0});
+           }},
       {.name = "starts-at-least-positive",
        .sentence = "starts a maximum at the smallest positive number, FLT_MIN, not at -inf",
        .scope = maximum,

@@ -1,5 +1,6 @@
 // Wrong output sizes, and wrong automatic padding.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -37,19 +38,33 @@ void split_padding(Axis& axis, std::int64_t total, const Modes& modes) {
   axis.pad_end = total - axis.pad_begin;
 }
 
-/// Bit 0 of the variant keeps the right size, bit 1 leaves negative padding unclamped, and bit 2
-/// honours ceil mode.
+/// What an implementation goes on to do with same padding that is too short.
+struct SameSteps {
+  bool recounts;  ///< It puts the pads into the usual size formula.
+  bool clamps;
+  bool honours_ceil = false;
+  bool truncates = false;  ///< It rounds a negative quotient toward zero.
+};
+constexpr std::array<SameSteps, 7> kSameSteps{{{true, true},
+                                               {false, true},
+                                               {true, false},
+                                               {false, false},
+                                               {true, true, true},
+                                               {true, false, true},
+                                               {true, false, true, true}}};
+
 void pad_for_undilated_kernel(Meaning& meaning, int variant) {
   if (!meaning.modes.is_same() || !has_dilation(meaning.plan)) return;
+  const SameSteps& steps = kSameSteps.at(variant);
+  const bool rounds_up = meaning.modes.rounds_up && steps.honours_ceil;
   for (Axis& axis : meaning.plan.axes) {
     Axis undilated = axis;
     undilated.dilation = 1;
     const std::int64_t total = same_padding(undilated);
-    split_padding(axis, (variant & 2) != 0 ? total : std::max<std::int64_t>(total, 0),
-                  meaning.modes);
-    const bool rounds_up = meaning.modes.rounds_up && (variant & 4) != 0;
-    if ((variant & 1) == 0)
-      axis.output = recount(axis, rounds_up ? Rounding::up : Rounding::down, false);
+    split_padding(axis, steps.clamps ? std::max<std::int64_t>(total, 0) : total, meaning.modes);
+    const bool goes_up = rounds_up || (steps.truncates && room(axis) < 0);
+    if (steps.recounts)
+      axis.output = recount(axis, goes_up ? Rounding::up : Rounding::down, !rounds_up);
   }
 }
 
@@ -155,7 +170,7 @@ std::vector<Cause> size_causes() {
            }},
       {.name = "same-ignores-dilation",
        .sentence = "works out same padding from the kernel without its dilation",
-       .variants = 7,
+       .variants = kSameSteps.size(),
        .replan = pad_for_undilated_kernel},
       {.name = "same-rounds-down",
        .sentence = "gives floor(input / stride) windows under same padding",
