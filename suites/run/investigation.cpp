@@ -94,8 +94,18 @@ void Investigation::diagnose() {
     group_.contributions.back().finding.flaky = patience_->allows_probes();
     return;
   }
+  // Such a group has its id whatever its case, and a slow target can have dozens of them.
+  const FailureKind kind = example_.fault.failure.kind;
+  is_routine_ = (kind == FailureKind::refusal || kind == FailureKind::crash) &&
+                first_cover(example_.fault, Finding()) != nullptr;
+  if (is_routine_) {
+    std::erase_if(example_.fault.suspects, [](const Explanation& suspect) {
+      return suspect.front()->symptom == Cause::Symptom::wrong_answer;
+    });
+  }
   Diagnosis diagnosis = confirm_suspects(prober, example_);
   if (name_causes(diagnosis.causes)) return;
+  if (is_routine_) return group_.contributions.push_back(contribution_of(example_, nullptr, false));
 
   // A failure that no suspect reproduces shows the fault better than one that they all do.
   Example example = example_;
@@ -168,12 +178,13 @@ void Investigation::add_unexplained(Prober& prober, Example example) {
 }
 
 void Investigation::shrink(std::size_t contribution) {
-  const Cause* cause = causes_.at(contribution);
+  const Cause* cause = causes_.empty() ? nullptr : causes_.at(contribution);
   const Finding finding = finding_of(example_, cause);
   const bool is_accepted = first_cover(example_.fault, finding) != nullptr;
   Example example = example_;
   Prober prober = new_prober(timeout_);
   const Wanted has_cause = [&](const Fault& fault) {
+    if (cause == nullptr) return fails_alike(fault, example.fault);
     // A case that a misreading makes invalid says little about the misreading.
     const bool has_outputs = fault.failure.kind != FailureKind::refusal;
     return has_suspect(fault, cause) && (first_cover(fault, finding) != nullptr) == is_accepted &&
@@ -223,7 +234,7 @@ Contribution Investigation::contribution_of(Example example, const Cause* cause,
     if (finding.reasons.empty()) finding.reasons.push_back(entry->reason);
     contribution.entries.push_back(entry->place);
   }
-  if (cause == nullptr) {
+  if (cause == nullptr && !is_routine_) {
     contribution.preference = complexity_of(example.question);
     contribution.preference.insert(contribution.preference.begin(),
                                    example.fault.suspects.empty() ? 0 : 1);

@@ -21,7 +21,8 @@ class Investigation {
   /// too, since the id then depends on what the shrunk case breaks.
   void diagnose();
 
-  /// Shrinks the case of a contribution that has a cause.
+  /// Whether the ids of its contributions were settled without shrinking.
+  bool awaits_shrinking() const { return !causes_.empty() || is_routine_; }
   void shrink(std::size_t contribution);
 
   const FailureGroup& group() const { return group_; }
@@ -47,6 +48,7 @@ class Investigation {
   const Policy& policy_;
   Seconds timeout_;
   Explanation causes_;
+  bool is_routine_ = false;  ///< A refusal or crash that a plain baseline entry covers.
 };
 
 }  // namespace poolcheck

@@ -43,7 +43,7 @@ std::int64_t shard_start(std::int64_t count, std::int64_t shard, std::int64_t sh
   return (count / shard_count * shard) + std::min(shard, count % shard_count);
 }
 
-/// The contributions with a cause that their findings will show, unless one is shrunk already.
+/// The unshrunk contributions that their findings will show, unless one is shrunk already.
 std::vector<std::pair<Investigation*, std::size_t>> worth_shrinking(
     std::deque<Investigation>& investigations, const Evidence& evidence) {
   const auto key_of = [](const Contribution& one) {
@@ -52,7 +52,8 @@ std::vector<std::pair<Investigation*, std::size_t>> worth_shrinking(
   std::map<std::tuple<std::string, std::string, bool>, std::pair<Investigation*, std::size_t>> best;
   for (Investigation& investigation : investigations) {
     const std::vector<Contribution>& all = investigation.group().contributions;
-    for (std::size_t number = 0; number < all.size() && all[number].finding.cause; ++number) {
+    for (std::size_t number = 0; number < all.size() && investigation.awaits_shrinking();
+         ++number) {
       auto& [owner, chosen] = best[key_of(all[number])];
       if (owner == nullptr ||
           all[number].preference < owner->group().contributions[chosen].preference)
