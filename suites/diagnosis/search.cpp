@@ -53,7 +53,7 @@ class Search {
         leads.erase(leads.begin() + static_cast<std::ptrdiff_t>(most), leads.end());
       for (const Lead& lead : leads) extend(lead);
     }
-    if (!reshapers_.empty()) keep_to_shape();
+
     std::ranges::sort(found_);
     return found_;
   }
@@ -67,20 +67,6 @@ class Search {
     /// One of its causes changed a wrong spot without putting it right, so each further one must.
     bool has_detour = false;
   };
-
-  /// What an output of the wrong shape holds can favour one cause of that shape over another, but
-  /// is no evidence of a second fault.
-  void keep_to_shape() {
-    const auto is_favoured = [&](const Explanation& reshaper) {
-      return std::ranges::any_of(
-          found_, [&](const Explanation& whole) { return std::ranges::includes(whole, reshaper); });
-    };
-    if (!found_.empty()) std::erase_if(reshapers_, std::not_fn(is_favoured));
-    if (reshapers_.empty()) return;
-    const std::size_t fewest = reshapers_.front().size();
-    std::erase_if(reshapers_, [&](const Explanation& one) { return one.size() > fewest; });
-    found_ = std::move(reshapers_);
-  }
 
   void extend(const Lead& lead) {
     std::vector<Number> given_before;
@@ -121,7 +107,9 @@ class Search {
 
   void add_lead(Explanation explanation, std::vector<Model> models,
                 const std::vector<Model>& promising, const Lead* from) {
-    Spot furthest;
+    // What an output of the wrong shape holds is no evidence of a second fault.
+    const bool mends_shape = from != nullptr && from->wrong_at.part == Spot::Part::shape;
+    Spot furthest{mends_shape ? Spot::Part::end : Spot::Part::shape};
     for (const Model& model : promising) {
       if (furthest.part != Spot::Part::end)
         furthest = std::max(furthest, model.first_difference(outputs_, is_right_));
@@ -129,8 +117,7 @@ class Search {
     const bool is_detour = from != nullptr && furthest < from->wrong_at;
     if (promising.empty() || (is_detour && from->has_detour)) return;
     taken_.insert(explanation);
-    if (from != nullptr && from->wrong_at.part == Spot::Part::shape)
-      reshapers_.push_back(explanation);
+
     if (furthest.part == Spot::Part::end) return found_.push_back(std::move(explanation));
     leads_.push_back({std::move(explanation), std::move(models), furthest,
                       is_detour || (from != nullptr && from->has_detour)});
@@ -143,7 +130,6 @@ class Search {
   std::set<Explanation> taken_;
   std::vector<Lead> leads_;
   std::vector<Explanation> found_;
-  std::vector<Explanation> reshapers_;  ///< Those that put a wrong shape right, fewest first.
 };
 
 std::vector<Explanation> triggers_of(const Expectation& expectation, Cause::Symptom symptom) {

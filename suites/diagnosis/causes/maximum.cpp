@@ -67,11 +67,13 @@ std::vector<Cause> maximum_causes() {
        .sentence = "starts a maximum at the lowest finite value, which turns -inf finite",
        .scope = maximum,
        .needs = Cause::Needs::floats,
-       .variants = 2,
+       .variants = 3,
        .read =
            [](SeenWindow& window, int variant) {
-             if (!is_float(window.plan.type)) return;
-             const ElementType type = variant == 0 ? window.plan.type : ElementType::f32;
+             // Variant 2 only fills its padding with that value.
+             const bool is_inner = window.count(SeenTap::Place::input) == std::ssize(window.taps);
+             if (!is_float(window.plan.type) || (variant == 2 && is_inner)) return;
+             const ElementType type = variant == 1 ? ElementType::f32 : window.plan.type;
              start_from(window, round_to(window.plan.type, traits(type).lowest));
            }},
       {.name = "skips-nan",
