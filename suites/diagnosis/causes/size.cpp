@@ -102,11 +102,12 @@ std::vector<Cause> size_causes() {
            [](Meaning& meaning, int variant) {
              if (!meaning.modes.rounds_up) return;
              change_counted_axes(meaning, [&](Axis& axis) {
-               axis.output = window_count(axis, rounding_of(meaning));
-               // A converter that pads the tensor first makes the end pad part of the input.
                Axis like = axis;
+               like.output = window_count(axis, rounding_of(meaning));
+               // A converter that pads the tensor first makes the end pad part of the input.
                like.input += variant == 2 ? axis.pad_end : 0;
-               axis.output -= std::min(late_windows(like), variant == 1 ? axis.output : 1);
+               like.output -= std::min(late_windows(like), variant == 1 ? like.output : 1);
+               axis.output = std::min(axis.output, like.output);
              });
            }},
       {.name = "drops-padded-window",
