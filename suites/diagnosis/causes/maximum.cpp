@@ -70,8 +70,10 @@ std::vector<Cause> maximum_causes() {
        .variants = 3,
        .read =
            [](SeenWindow& window, int variant) {
-             // Variant 2 only fills its padding with that value.
-             const bool is_inner = window.count(SeenTap::Place::input) == std::ssize(window.taps);
+             // Variant 2 only fills the padding of a row with that value.
+             const Span& row = window.spans.back();
+             const bool is_inner = row.first >= 0 && row.first + ((row.count - 1) * row.step) <
+                                                         window.plan.axes.back().input;
              if (!is_float(window.plan.type) || (variant == 2 && is_inner)) return;
              const ElementType type = variant == 1 ? ElementType::f32 : window.plan.type;
              start_from(window, round_to(window.plan.type, traits(type).lowest));
