@@ -12,8 +12,11 @@ target_link_libraries(poolcheck PRIVATE poolcheck::cli)
 poolcheck_compile_options(poolcheck)
 add_dependencies(poolcheck poolcheck_libtorch)
 
-poolcheck_tests(cli SOURCES tests/program_test.cpp LIBRARIES poolcheck::core NEEDS poolcheck)
+poolcheck_tests(cli SOURCES tests/fuzz_test.cpp tests/program_test.cpp tests/results_test.cpp
+                LIBRARIES poolcheck::core nlohmann_json::nlohmann_json NEEDS poolcheck poolcheck-trials)
 if(TARGET cli_tests)
   target_compile_definitions(cli_tests PRIVATE POOLCHECK_PROGRAM="$<TARGET_FILE:poolcheck>"
+                             POOLCHECK_TRIALS="$<TARGET_FILE:poolcheck-trials>"
+                             POOLCHECK_FIRST_RELEASE="${PROJECT_SOURCE_DIR}/reports/tests/golden/first-release.json"
                              POOLCHECK_EXAMPLES="${PROJECT_SOURCE_DIR}/examples/cases.jsonl")
 endif()

@@ -31,7 +31,8 @@ std::optional<Result> run_to_resume(const Arguments& arguments) {
   Result earlier = read_results(out);
   const RunOptions options = run_options_of(arguments);
   const bool is_same_run =
-      settings_of(earlier.run) == settings_of({.command = arguments.command_line()}) &&
+      settings_of(earlier.run) ==
+          settings_of({.suite = "fuzz", .command = arguments.command_line()}) &&
       earlier.run.seed && seed_of(arguments).value_or(*earlier.run.seed) == earlier.run.seed &&
       earlier.run.shard == options.shard && earlier.run.shard_count == options.shard_count;
   if (!is_same_run) {
@@ -40,6 +41,18 @@ std::optional<Result> run_to_resume(const Arguments& arguments) {
                     printable(fmt::format("{}", fmt::join(earlier.run.command, " ")))));
   }
   return earlier;
+}
+
+Replay load_corpus(const std::filesystem::path& folder, const Selection& selection) {
+  if (!std::filesystem::exists(folder)) return {};
+  if (!std::filesystem::is_directory(folder))
+    throw InputError("--corpus: " + in_quotes(folder.string()) + " is not a folder");
+  Replay corpus = load_replay({folder}, selection, {});
+  // Its invalid cases are there on purpose.
+  corpus.notes.clear();
+  if (!corpus.cases.empty())
+    corpus.notes.push_back(fmt::format("Cases replayed from the corpus: {}.", corpus.cases.size()));
+  return corpus;
 }
 
 ExitStatus fuzz_main(const Arguments& arguments) {
@@ -51,15 +64,21 @@ ExitStatus fuzz_main(const Arguments& arguments) {
   std::optional<Result> earlier = run_to_resume(arguments);
   const std::uint64_t seed =
       earlier ? *earlier->run.seed : seed_of(arguments).value_or(fresh_seed());
-  Replay stored = std::filesystem::exists(corpus) ? load_replay({corpus}, selection, {}) : Replay();
-  // Its invalid cases are there on purpose.
-  stored.notes.clear();
-  if (!stored.cases.empty())
-    stored.notes.push_back(fmt::format("Cases replayed from the corpus: {}.", stored.cases.size()));
+  Replay stored = load_corpus(corpus, selection);
 
   Session session(arguments);
   session.progress().count_down(Seconds(seconds.value_or(HUGE_VAL)));
   std::set<std::string> announced;
+  // The disk may have room again by the next time.
+  const auto try_to = [&](const auto& write) {
+    try {
+      write();
+    } catch (const InputError& error) {
+      if (!announced.insert(error.what()).second) return;
+      session.progress().finish();
+      std::cerr << "poolcheck: " << error.what() << '\n';
+    }
+  };
   const auto save = [&](Result result) {
     session.describe(result);
     for (const Finding& finding : result.findings) {
@@ -67,13 +86,8 @@ ExitStatus fuzz_main(const Arguments& arguments) {
       session.progress().finish();
       std::cerr << "Found " + finding_line(finding) + "\n";
     }
-    try {
-      add_to_corpus(result, corpus);
-      write_reports(result, out);
-    } catch (const InputError& error) {
-      // The disk may have room again by the next time.
-      if (announced.insert(error.what()).second) std::cerr << "poolcheck: " << error.what() << '\n';
-    }
+    try_to([&] { add_to_corpus(result, corpus); });
+    try_to([&] { write_reports(result, out); });
   };
   const Campaign campaign{Schedule(selection, seed, focus_of(arguments, session.targets())),
                           seconds ? std::optional(Seconds(*seconds)) : std::nullopt,
@@ -81,10 +95,9 @@ ExitStatus fuzz_main(const Arguments& arguments) {
                           std::move(stored),
                           std::move(earlier),
                           save};
-  const Result result = run_fuzz(campaign, session.targets(), session.options());
-  const ExitStatus status = session.finish(result);
-  add_to_corpus(result, corpus);
-  return status;
+  Result result = run_fuzz(campaign, session.targets(), session.options());
+  try_to([&] { add_to_corpus(result, corpus); });
+  return session.finish(std::move(result));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 #include <iostream>
 #include <string_view>
 
@@ -18,10 +19,29 @@ namespace {
 
 std::atomic<bool> is_interrupted = false;
 std::atomic<int> interrupting_signal = 0;
+std::atomic<std::int64_t> interrupted_at = 0;
+
+std::int64_t milliseconds_now() {
+  timespec now{};
+  ::clock_gettime(CLOCK_MONOTONIC, &now);
+  return (std::int64_t{now.tv_sec} * 1000) + (now.tv_nsec / 1'000'000);
+}
+
+void die_of(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
 
 void note_interruption(int signal) {
   constexpr std::string_view kNotice =
       "\npoolcheck: finishing the report; interrupt again to quit\n";
+  // `timeout` and other wrappers deliver one interruption twice: to the child and to its group.
+  constexpr std::int64_t kEchoMilliseconds = 1000;
+  const std::int64_t now = milliseconds_now();
+  if (std::int64_t first = 0; !interrupted_at.compare_exchange_strong(first, now)) {
+    if (now - first > kEchoMilliseconds) die_of(signal);
+    return;
+  }
   interrupting_signal = signal;
   is_interrupted = true;
   Target::abandon();
@@ -30,10 +50,10 @@ void note_interruption(int signal) {
 
 /// A scheduler sends SIGTERM when the time is up.
 void catch_interruptions() {
-  struct sigaction once{};
-  once.sa_handler = note_interruption;
-  once.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &once, nullptr);
+  struct sigaction action{};
+  action.sa_handler = note_interruption;
+  action.sa_flags = SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
 }
 
 bool is_set(const char* variable) {
@@ -89,7 +109,7 @@ ExitStatus Session::finish(Result result) {
   if (result.run.is_incomplete && is_interrupted) {
     // A shell script stops only if its command has died of the signal.
     targets_.clear();
-    std::raise(interrupting_signal);
+    die_of(interrupting_signal);
   }
   return status;
 }

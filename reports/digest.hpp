@@ -65,7 +65,7 @@ std::vector<std::string> all_notes(const Result& result);
 
 std::vector<Reach> reach_of(const Result& result);
 
-/// "Situations reached: 3,410 of 3,412, and 91% of their pairs." Empty if there are none.
+/// "Reached, over 2 operator versions: 140 of 150 situations, and ..." Empty if there are none.
 std::string reach_text(const std::vector<Reach>& reaches);
 
 /// "onnx:19, onnx:22"

@@ -19,6 +19,7 @@ using namespace reports;
 
 constexpr std::size_t kMostRows = 24;
 constexpr std::size_t kMostTapsShown = 10;
+constexpr std::size_t kLongestTarget = 32;
 
 using Row = std::vector<std::string>;
 
@@ -129,7 +130,7 @@ const Outputs* comparable_outputs(const JudgedAnswer& judged, const Shape& shape
 std::string label_of(const JudgedAnswer& judged, const Account& account) {
   const bool has_several =
       std::ranges::count(account.answers, judged.target, &JudgedAnswer::target) > 1;
-  const std::string target = cut(judged.target, 32);
+  const std::string target = abridged(judged.target, kLongestTarget);
   return visible_line(has_several ? target + " (" + first_few(judged.paths, 1) + ")" : target);
 }
 
@@ -198,7 +199,7 @@ std::string answers_text(const Account& account) {
   for (const Finding& finding : account.result.findings) {
     const std::string cause =
         finding.target == kStoredAnswers ? finding.message : cause_text(finding);
-    text += "  " + visible_line(cut(finding.target, 32) + ": " + cause) + "\n";
+    text += "  " + visible_line(abridged(finding.target, kLongestTarget) + ": " + cause) + "\n";
     for (const std::string& reason : finding.reasons)
       text += "    Accepted in the baseline: " + visible_line(reason) + "\n";
   }

@@ -4,13 +4,14 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <nlohmann/json.hpp>
 #include <system_error>
 #include <utility>
 
 #include "poolcheck/core/input_error.hpp"
-#include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/reports/html.hpp"
 #include "poolcheck/reports/junit.hpp"
+#include "poolcheck/reports/lean_json.hpp"
 #include "poolcheck/reports/results_json.hpp"
 #include "poolcheck/reports/text.hpp"
 
@@ -111,7 +112,9 @@ void write_reports(const Result& result, const fs::path& dir) {
 }
 
 void write_file(const fs::path& path, std::string_view text) {
-  const fs::path destination = fs::weakly_canonical(fs::absolute(path));
+  std::error_code error;
+  const fs::path destination = fs::weakly_canonical(fs::absolute(path), error);
+  if (error) fail("write", path, error);
   make_folder(destination.parent_path());
   Draft draft(destination);
   draft.write(text);
@@ -121,8 +124,12 @@ void write_file(const fs::path& path, std::string_view text) {
 void add_to_corpus(const Result& result, const fs::path& dir) {
   for (const Finding& finding : result.findings) {
     const fs::path file = dir / (finding.id + ".json");
-    if (finding.target != kStoredAnswers && !fs::exists(file))
-      write_file(file, to_text(finding.shrunk) + "\n");
+    std::error_code ignored;
+    if (finding.target == kStoredAnswers || fs::exists(file, ignored)) continue;
+    std::string text;
+    reports::append_json(text, reports::lean_json(finding.shrunk));
+    text += '\n';
+    write_file(file, text);
   }
 }
 

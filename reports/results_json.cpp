@@ -1,9 +1,10 @@
 #include "poolcheck/reports/results_json.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/reports/digest.hpp"
+#include "poolcheck/reports/lean_json.hpp"
 
 namespace poolcheck {
 namespace {
@@ -85,11 +86,11 @@ Json finding_json(const Finding& finding) {
   json["reasons"] = finding.reasons;
   json["opsets"] = array_of(finding.opsets, [](const Opset& opset) { return to_string(opset); });
   json["origins"] = finding.origins;
-  json["case"] = to_json(finding.shrunk);
+  json["case"] = reports::lean_json(finding.shrunk);
   json["message"] = finding.message;
   json["paths"] = finding.paths;
-  json["expected"] = to_json(finding.expected);
-  json["actual"] = finding.actual ? to_json(*finding.actual) : Json();
+  json["expected"] = reports::lean_json(finding.expected);
+  json["actual"] = finding.actual ? reports::lean_json(*finding.actual) : Json();
   json["wrong_elements"] = finding.wrong_elements;
   json["explanation"] = finding.explanation;
   json["conditions"] = finding.conditions;
@@ -129,21 +130,36 @@ Json circumstances_json(const Circumstances& shared) {
           {"least", shared.least}};
 }
 
-Json contribution_json(const Contribution& contribution) {
-  return {{"finding", finding_json(contribution.finding)},
-          {"entries", contribution.entries},
-          {"shrunk", circumstances_json(contribution.shrunk)},
-          {"preference", contribution.preference}};
+/// A long case is written once: such a contribution points to its finding, and takes that case.
+Json contribution_json(const Contribution& contribution, const std::vector<Finding>& findings) {
+  const Finding& own = contribution.finding;
+  const auto whole = std::ranges::find_if(
+      findings, [&](const Finding& one) { return one.id == own.id && one.target == own.target; });
+  Json json = Json::object();
+  if (whole != findings.end() && reports::is_long(own.shrunk.input)) {
+    json["like_finding"] = whole - findings.begin();
+    json["reasons"] = own.reasons;
+  } else {
+    json["finding"] = finding_json(own);
+  }
+  json["entries"] = contribution.entries;
+  json["shrunk"] = circumstances_json(contribution.shrunk);
+  json["preference"] = contribution.preference;
+  return json;
 }
 
-Json evidence_json(const Evidence& evidence) {
+Json evidence_json(const Result& result) {
+  const Evidence& evidence = result.evidence;
+  const auto json_of = [&](const Contribution& one) {
+    return contribution_json(one, result.findings);
+  };
   Json groups = Json::array();
   for (const auto& [key, group] : evidence.groups) {
     groups.push_back({{"key", key},
                       {"rank", group.rank},
                       {"origins", group.origins},
                       {"circumstances", circumstances_json(group.circumstances)},
-                      {"contributions", array_of(group.contributions, contribution_json)}});
+                      {"contributions", array_of(group.contributions, json_of)}});
   }
   Json counts = Json::array();
   for (const auto& [verdicts, count] : evidence.counts) {
@@ -173,27 +189,13 @@ Json rules_json(const Result& result) {
   return rules;
 }
 
-/// The outer `levels` of `json` get a line for each member. Deeper ones, tensors among them, stay
-/// on that line.
-std::string laid_out(const Json& json, int levels, const std::string& indent) {
-  if (levels == 0 || !json.is_structured() || json.empty()) return to_text(json);
-  const std::string inner = indent + "  ";
-  std::string text = json.is_object() ? "{" : "[";
-  for (auto member = json.begin(); member != json.end(); ++member) {
-    text += member == json.begin() ? "\n" : ",\n";
-    text += inner;
-    if (json.is_object()) text += to_text(Json(member.key())) + ": ";
-    text += laid_out(*member, levels - 1, inner);
-  }
-  return text + "\n" + indent + (json.is_object() ? "}" : "]");
-}
-
 }  // namespace
 
 std::string results_json(const Result& result) {
   std::string text;
   const auto add = [&](const std::string& key, const Json& value, int levels) {
-    text += (text.empty() ? "{\n  \"" : ",\n  \"") + key + "\": " + laid_out(value, levels, "  ");
+    text += (text.empty() ? "{\n  \"" : ",\n  \"") + key + "\": ";
+    reports::append_json(text, value, levels, "  ");
   };
   add("format", kResultsFormat, 0);
   add("verdict", result.passed() ? "passed" : "failed", 0);
@@ -207,8 +209,9 @@ std::string results_json(const Result& result) {
   add("baseline", array_of(result.baseline, entry_json), 1);
   add("coverage", result.coverage.to_json(), 2);
   add("reach", array_of(reports::reach_of(result), reach_json), 1);
-  add("evidence", evidence_json(result.evidence), 2);
-  return text + "\n}\n";
+  add("evidence", evidence_json(result), 2);
+  text += "\n}\n";
+  return text;
 }
 
 }  // namespace poolcheck

@@ -170,11 +170,24 @@ Circumstances read_circumstances(const Json& json) {
   return shared;
 }
 
-Evidence read_evidence(const Json& json, const Json& rules) {
+/// That of a contribution, which has none of what is drawn from all failures.
+Finding read_part(const Json& json, const Json& rules, const std::vector<Finding>& findings) {
+  if (find_member(json, "like_finding") == nullptr)
+    return read_finding(expect_member(json, "finding"), rules);
+  const std::int64_t number = read_count(json, "like_finding");
+  if (number >= std::ssize(findings)) throw InputError("like_finding is out of range");
+  Finding part = findings[number];
+  part.count = part.accepted_count = 0;
+  part.opsets.clear();
+  part.origins = part.conditions = part.situations = part.types = part.ops = part.aliases = {};
+  read_required(json, "reasons", part.reasons);
+  return part;
+}
+
+Evidence read_evidence(const Json& json, const Json& rules, const std::vector<Finding>& findings) {
   const auto read_contribution = [&](const Json& item) {
-    Contribution contribution{read_finding(expect_member(item, "finding"), rules),
-                              {},
-                              read_circumstances(expect_member(item, "shrunk"))};
+    Contribution contribution{
+        read_part(item, rules, findings), {}, read_circumstances(expect_member(item, "shrunk"))};
     read_required(item, "entries", contribution.entries);
     read_required(item, "preference", contribution.preference);
     return contribution;
@@ -224,7 +237,8 @@ Result read_result(const Json& json) {
   if (const Json* coverage = find_member(json, "coverage"))
     result.coverage = at_place("coverage", [&] { return Coverage::from_json(*coverage); });
   if (const Json* evidence = find_member(json, "evidence"))
-    result.evidence = at_place("evidence", [&] { return read_evidence(*evidence, rules); });
+    result.evidence =
+        at_place("evidence", [&] { return read_evidence(*evidence, rules, result.findings); });
   return result;
 }
 

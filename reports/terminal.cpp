@@ -49,7 +49,7 @@ class Screen {
   std::string text_;
 };
 
-std::string short_name(std::string_view name) { return cut(visible_line(name), kLongestName); }
+std::string short_name(std::string_view name) { return abridged(name, kLongestName); }
 
 void print_counts(Screen& screen, const Result& result) {
   if (result.cells.empty()) return;
@@ -177,6 +177,10 @@ std::string changes_text(const Changes& changes) {
   if (!changes.untested.empty())
     text += fmt::format(", {} not tested again", changes.untested.size());
   text += '\n';
+  if (changes.renamed) {
+    text += fmt::format("Compared as one target: {} and {}\n", visible_line(changes.renamed->first),
+                        visible_line(changes.renamed->second));
+  }
   for (const auto& [title, findings] : {std::pair("New", &changes.added),
                                         {"Fixed", &changes.fixed},
                                         {"Unchanged", &changes.unchanged},

@@ -87,6 +87,15 @@ std::string cut(std::string_view text, std::size_t bytes) {
   return std::string(text.substr(0, bytes)) + "...";
 }
 
+std::string abridged(std::string_view name, std::size_t bytes) {
+  std::string shown = visible_line(name);
+  if (shown.size() <= bytes) return shown;
+  const std::string head = cut(shown, bytes / 4);
+  std::size_t tail = shown.size() - (bytes - std::min(bytes, head.size()));
+  while (tail < shown.size() && visible_length(std::string_view(shown).substr(tail)) == 0) ++tail;
+  return head + shown.substr(tail);
+}
+
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
   std::string text;
   for (const std::string& part : parts) {

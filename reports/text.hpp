@@ -24,6 +24,10 @@ std::string visible_json(std::string_view json);
 /// At most `bytes` of `text`, cut between characters, and "..." if that is not all.
 std::string cut(std::string_view text, std::size_t bytes);
 
+/// `name` as a visible line of at most `bytes`, with "..." in place of its middle. Commands and
+/// paths differ at their ends.
+std::string abridged(std::string_view name, std::size_t bytes);
+
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
 /// "a, b and 3 more"

@@ -1,41 +1,14 @@
-#include <gtest/gtest.h>
-#include <sys/wait.h>
+#include "poolcheck/cli/tests/program.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <csignal>
 
-#include "poolcheck/core/tests/support.hpp"
-
-// These run the built program, as a script would.
 namespace poolcheck {
 namespace {
 
 const std::string kCase =
     R"({"opset": "onnx:12", "op": "MaxPool", "attributes": {"kernel_shape": [2]}, )"
     R"("input": {"dtype": "f32", "shape": [1, 1, 2], "data": [1, "nan"]})";
-
-class Program : public testing::Test {
- protected:
-  /// Runs shell text in a scratch folder, where `poolcheck` is the program and $EXAMPLES a case
-  /// file.
-  int shell(const std::string& script) const {
-    folder_.write("script", "poolcheck() { env -i \"$POOLCHECK\" \"$@\"; }\n" + script);
-    ::setenv("POOLCHECK", POOLCHECK_PROGRAM, 1);
-    ::setenv("EXAMPLES", POOLCHECK_EXAMPLES, 1);
-    ::setenv("FOLDER", folder_.path().c_str(), 1);
-    // NOLINTNEXTLINE(bugprone-command-processor): a shell is how users run the program
-    const int status = std::system("cd \"$FOLDER\" && sh script >out 2>err </dev/null");
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-  }
-
-  int run(const std::string& arguments) const { return shell("poolcheck " + arguments); }
-  std::string out() const { return folder_.read("out"); }
-  std::string err() const { return folder_.read("err"); }
-  const ScratchFolder& folder() const { return folder_; }
-
- private:
-  ScratchFolder folder_;
-};
 
 TEST_F(Program, CheckPassesAndWritesThreeReports) {
   ASSERT_EQ(run("check --cases 3000 --out 'a b'"), 0) << out() << err();
@@ -102,20 +75,78 @@ TEST_F(Program, EvalAnswersBeforeItsInputEnds) {
   EXPECT_TRUE(contains(folder().read("got"), "output"));
 }
 
+TEST_F(Program, ExplainShowsTheRulesWindowsAndDivisorsOfAValidCase) {
+  folder().write("c.json", R"({"opset": "onnx:22", "op": "AveragePool", "attributes": )"
+                           R"({"kernel_shape": [2], "pads": [1, 0], "count_include_pad": 1}, )"
+                           R"("input": {"dtype": "f32", "shape": [1, 1, 2], "data": [3, 5]}})");
+  EXPECT_EQ(run("explain --target optimized c.json"), 0);
+  EXPECT_TRUE(contains(out(), "  onnx/divisor (stated): "));
+  EXPECT_TRUE(contains(out(), "2 windows over 2 elements, kernel 2, stride 1, dilation 1, pads 1"));
+  EXPECT_TRUE(contains(out(),
+                       "  element    window  divisor  expected  optimized\n"
+                       "  [0, 0, 0]  pad 3   2        1.5       1.5\n"
+                       "  [0, 0, 1]  3 5     2        4         4\n"));
+  EXPECT_TRUE(out().ends_with("Answers\n  optimized: passes\n"));
+}
+
+TEST_F(Program, ExplainSaysWhyACaseIsInvalid) {
+  folder().write("c.json", std::string(kCase).replace(kCase.find("[2]"), 3, "[0]") + "}");
+  EXPECT_EQ(run("explain --target optimized c.json"), 0);
+  EXPECT_TRUE(contains(out(), "\nInvalid: "));
+  EXPECT_TRUE(contains(out(), "  onnx/attributes (stated): "));
+  EXPECT_TRUE(contains(out(), "optimized: passes, refusing it: "));
+}
+
+TEST_F(Program, ExplainMarksWrongElementsAndNamesTheirCause) {
+  folder().write("c.json", R"({"name": "a\u001b[2J", "opset": "onnx:22", "op": "MaxPool", )"
+                           R"("attributes": {"kernel_shape": [2], "pads": [0, 1]}, )"
+                           R"("input": {"dtype": "f32", "shape": [1, 1, 2], "data": [-1, -2]}})");
+  give_kernel("maximum-pads-with-zero");
+  EXPECT_EQ(run("explain c.json --target 'exec:sh kernel'"), 1);
+  EXPECT_TRUE(out().starts_with(R"(c.json:1 (a\x1b[2J))"));
+  EXPECT_TRUE(contains(out(), "  [0, 0, 0]  -1 -2   -1        -1\n"));
+  EXPECT_TRUE(contains(out(), "  [0, 0, 1]  -2 pad  -2        0 WRONG\n"));
+  EXPECT_TRUE(contains(out(), "Causes\n  exec:sh kernel: pads a maximum with zeros"));
+}
+
+TEST_F(Program, CapabilitiesFromAFileNarrowTheRunAndAreReported) {
+  give_kernel("u8-compared-signed");
+  folder().write("floats.json", R"({"supports": [{"dtypes": ["f32"]}]})");
+  EXPECT_EQ(run("check --cases 100 --capabilities floats.json" + kOnKernel), 0) << out();
+  EXPECT_TRUE(contains(out(), "exec:sh kernel declares less than was selected: "));
+  EXPECT_TRUE(contains(results().at("targets").at(0).at("left_out").dump(), "u8"));
+}
+
+TEST_F(Program, AnInterruptedCheckReportsWhatItSawAndNeverPasses) {
+  folder().write("kernel", "tee asked | '" POOLCHECK_PROGRAM "' eval");
+  EXPECT_EQ(stop("check --cases 100000000" + kOnKernel, "[ $(wc -l < asked) -gt 200 ]", "INT"),
+            128 + SIGINT);
+  EXPECT_TRUE(out().starts_with("FAILED: the run is incomplete")) << out();
+  EXPECT_EQ(results().at("verdict"), "failed");
+  EXPECT_GT(results().at("summary").at("passed"), 0);
+  EXPECT_EQ(results().at("summary").at("failed"), 0);
+  EXPECT_TRUE(contains(folder().read("poolcheck-out/junit.xml"), R"(type="incomplete")"));
+  EXPECT_EQ(run("report poolcheck-out --out again"), 1);
+}
+
 TEST_F(Program, ListsWhatItKnows) {
   for (const auto& [topic, text] :
        std::vector<std::pair<std::string, std::string>>{{"opsets", "openvino:16"},
                                                         {"rules", "onnx/late-window (stated"},
                                                         {"targets", "libtorch"},
+                                                        {"causes", "pads a maximum with zeros"},
                                                         {"situations", "overhang"}}) {
     EXPECT_EQ(run("list " + topic), 0);
     EXPECT_TRUE(contains(out(), text));
-    EXPECT_FALSE(contains(out(), "not installed"));
+    if (topic == "targets") {
+      EXPECT_LT(out().find(text), out().find("Not installed"));
+    }
   }
 }
 
 TEST_F(Program, EveryCommandHasHelp) {
-  for (const std::string command : {"", "check", "replay", "eval", "list"}) {
+  for (const std::string command :
+       {"", "check", "sweep", "fuzz", "replay", "eval", "explain", "report", "diff", "list"}) {
     EXPECT_EQ(run(command + " --help"), 0);
     EXPECT_TRUE(contains(out(), "Usage: poolcheck " + command));
   }
@@ -130,6 +161,7 @@ TEST_F(Program, AWrongCallExitsWithTwoAndTheNearestSpelling) {
           R"(, "expected": {"output": {"shape": [], "data": [1]}, "indices": {"shape": [], "data": [1]}}})");
   folder().write("baseline.json",
                  R"({"format": 1, "entries": [{"reason": "r", "target": "libtroch"}]})");
+  folder().write("newer.json", R"({"format": 2})");
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"replay indices.json", "indices.json:1: expected has indices, but the case does not ask"},
       {"check --baseline baseline.json",
@@ -154,6 +186,20 @@ TEST_F(Program, AWrongCallExitsWithTwoAndTheNearestSpelling) {
       {"replay", "replay needs PATH"},
       {"replay op.json", "op.json:2: unknown onnx operator 'MaxPol'; did you mean 'MaxPool'?"},
       {"eval --target optimized op.json", "op.json:2: unknown onnx operator 'MaxPol'"},
+      {"check --memory 0", "--memory takes a whole number from 1"},
+      {"check --capabilities op.json", "op.json"},
+      {"check --update-baseline", "--update-baseline needs one --baseline FILE"},
+      {"check --update-baseline --baseline new.json --shard 0/2", "needs a whole run"},
+      {"fuzz --time 1h30", "--time takes a time such as 90s"},
+      {"fuzz --time 1 --corpus op.json", "--corpus: 'op.json' is not a folder"},
+      {"explain op.json", "op.json:2: unknown onnx operator 'MaxPol'"},
+      {"explain -", "'-' holds no case"},
+      {"report", "report needs DIR"},
+      {"report absent", "cannot read 'absent'"},
+      {"report op.json", "op.json: "},
+      {"report newer.json", "newer.json: results format 2 is unknown"},
+      {"diff newer.json", "diff needs OLD NEW"},
+      {"diff newer.json newer.json", "results format 2 is unknown; this poolcheck reads format 1"},
       {"list rule", "did you mean 'rules'?"}};
   for (const auto& [arguments, message] : mistakes) {
     EXPECT_EQ(run(arguments), 2) << arguments;

@@ -17,7 +17,7 @@ Html reach_card(const Reach& reach) {
   std::vector<std::string> reached;
   reached.reserve(reach.reached.size());
   for (const auto& [situation, count] : reach.reached)
-    reached.push_back(std::string(situation->name) + " " + grouped(count));
+    reached.push_back(std::string(situation->name) + " (" + grouped(count) + ")");
   std::vector<std::string> pairs;
   pairs.reserve(reach.missed_pairs.size());
   for (const auto& [first, second] : reach.missed_pairs)

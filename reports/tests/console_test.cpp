@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "poolcheck/core/tests/support.hpp"
+#include "poolcheck/reports/explanation.hpp"
 #include "poolcheck/reports/progress.hpp"
 #include "poolcheck/reports/terminal.hpp"
 #include "poolcheck/reports/text.hpp"
@@ -30,6 +32,13 @@ TEST(Text, SpellsOutEveryMalformedSequence) {
 TEST(Text, CutsBetweenCharacters) {
   EXPECT_EQ(reports::cut("a€b", 3), "a...");
   EXPECT_EQ(reports::cut("a€b", 5), "a€b");
+}
+
+TEST(Text, AbridgesANameInItsMiddle) {
+  EXPECT_EQ(reports::abridged("plugin:./build/old/libpool.so", 29),
+            "plugin:./build/old/libpool.so");
+  EXPECT_EQ(reports::abridged("plugin:./build/old/libpool.so", 24), "plugin.../old/libpool.so");
+  EXPECT_EQ(reports::abridged("€€€€€€€€", 16), "€...€€€");
 }
 
 TEST(Terminal, MatchesTheGoldenFile) {
@@ -69,6 +78,50 @@ TEST(Terminal, HostileTextStaysText) {
   const std::string text = terminal_summary(hostile_result(), "/" + kHostile, false);
   EXPECT_TRUE(is_clean_text(text));
   EXPECT_NE(text.find("Note: " + kHostileShown + "\n"), std::string::npos);
+}
+
+TEST(Terminal, NamesWhatWasLeftOutWhatWasReachedAndAStaleEntry) {
+  const std::string text = terminal_summary(shard_result(), "/out", false);
+  EXPECT_TRUE(contains(text, "optimized declares less than was selected: It has no f16.\n"));
+  EXPECT_TRUE(contains(text, "Reached, over 1 operator version: "));
+  EXPECT_TRUE(
+      contains(text, "no longer fires, in 40 cases that it describes: known.json: entries[1]"));
+  EXPECT_FALSE(contains(text, "entries[0]"));
+}
+
+TEST(Terminal, HostileTextStaysTextInChangesAndExplanations) {
+  const Result result = hostile_result();
+  const std::string changes =
+      changes_text({.added = {result.findings.data()}, .renamed = {{kHostile, kHostile}}});
+  EXPECT_TRUE(is_clean_text(changes));
+  EXPECT_TRUE(contains(changes, "cause: " + kHostileShown));
+
+  StoredCase stored{failing_result().findings[0].shrunk, kHostile};
+  stored.value.name = kHostile;
+  const std::string explanation =
+      explanation_text(stored, Accumulation{},
+                       {{{kHostile, {kHostile}, Unsupported{kHostile}, {.supported = false}},
+                         {kHostile, {kHostile}, result.findings[0].expected}},
+                        result});
+  EXPECT_TRUE(is_clean_text(explanation));
+  EXPECT_TRUE(contains(explanation, "unsupported: " + kHostileShown));
+}
+
+TEST(Progress, CountsDownARunWithATime) {
+  std::ostringstream screen;
+  std::ostringstream log;
+  Progress::Time now;
+  Progress bar(screen, true, [&] { return now; });
+  Progress lines(log, false, [&] { return now; });
+  bar.count_down(100s);
+  lines.count_down(100s);
+  for (const int done : {600, 1200, 1800}) {
+    now += 6s;
+    bar.update(done, done, 2);
+    lines.update(done, done, 2);
+  }
+  EXPECT_TRUE(contains(screen.str(), "1,800 cases  2 failed  100/s  1 min 22 s left"));
+  EXPECT_EQ(log.str(), "12 s: 1,200 cases, 2 failed\n");
 }
 
 TEST(Progress, PrintsAPlainLineForEachTenthReached) {

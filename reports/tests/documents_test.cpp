@@ -204,9 +204,21 @@ TEST(Html, DescribesTheTargetsAndTheRun) {
             "poolcheck check --strict|18446744073709551557|0.1.0");
 }
 
+TEST(Html, ShowsTheCauseWhatWasLeftOutAndTheReach) {
+  const Document page(html_report(shard_result()));
+  EXPECT_EQ(page["(//dt[.='Cause'])[1]/following::dd[1]"],
+            "counts padding in the divisor (padding counted in the divisor); only with padding");
+  EXPECT_EQ(page["//div[@class='card target']/ul/li"], "It has no f16.");
+  EXPECT_EQ(page["//section[@id='reach']//b"], "onnx:19 AveragePool");
+  EXPECT_TRUE(page.says("//section[@id='reach']//dt[.='Reached']/following::dd[1]", "padding (1)"));
+  EXPECT_TRUE(page.says("//section[@id='reach']//dt[.='Missed']/following::dd[1]", "overhang"));
+}
+
 TEST(Html, HostileTextStaysText) {
   const Document page(html_report(hostile_result()));
   EXPECT_EQ(page["//p[@class='message']"], kHostileShown);
+  EXPECT_EQ(page["//div[@class='card target']/ul/li"], kHostileShown);
+  EXPECT_TRUE(page.says("//dt[.='Cause']/following::dd[1]", "; only " + kHostileShown));
   EXPECT_EQ(page["//thead//@title"], kHostileShown);
   EXPECT_EQ(page.count("//*[@id='x']"), 0U);
 }

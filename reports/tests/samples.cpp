@@ -4,6 +4,9 @@
 #include <clocale>
 #include <cstdlib>
 
+#include "poolcheck/generators/situations.hpp"
+#include "poolcheck/reference/expectation.hpp"
+
 namespace poolcheck {
 namespace {
 
@@ -20,6 +23,12 @@ Finding wrong_value() {
   finding.rule = {"onnx/divisor", Standing::stated, "Padding is not counted.", "AveragePool",
                   "7 and later"};
   finding.cause = "padding counted in the divisor";
+  finding.explanation = "counts padding in the divisor";
+  finding.conditions = {"with padding"};
+  finding.situations = {"padding"};
+  finding.types = {"f32"};
+  finding.ops = {"AveragePool"};
+  finding.aliases = {"fedcba"};
   finding.count = 12;
   finding.opsets = {kOnnx19, kOnnx22};
   finding.origins = {"case 17", "case 90"};
@@ -101,6 +110,30 @@ Result failing_result() {
   return result;
 }
 
+Result shard_result() {
+  Result result = failing_result();
+  result.run.is_incomplete = true;
+  result.run.next_case = 4000;
+  result.run.types = {ElementType::f32};
+  result.run.is_large = true;
+  result.targets[0].capabilities = R"({"supports":[{"dtypes":["f32"]}]})";
+  result.targets[0].left_out = {"It has no f16."};
+  result.baseline = {{"known.json: entries[0]", "libtorch", "Known for f16.", 900, 2},
+                     {"known.json: entries[1]", "libtorch", "Fixed since.", 40, 0}};
+  Expectation expectation(result.findings[0].shrunk);
+  result.coverage.add(expectation.question(), situations_of(expectation));
+
+  Finding part = wrong_value();
+  part.count = 0;
+  part.opsets.clear();
+  part.origins = part.conditions = part.situations = part.types = part.ops = part.aliases = {};
+  const Circumstances shared{12, {"padding"}, {"f32"}, {{"last column", 9}}, {{"channels", 1}}};
+  result.evidence.groups["a group"] = {
+      {2, 0.5, 17}, {{17, "case 17"}}, shared, {{part, {"known.json: entries[0]"}, shared, {1}}}};
+  result.evidence.counts[{kOnnx19, "AveragePool", "optimized", {"a group"}}] = 12;
+  return result;
+}
+
 Result passing_result() {
   Result result = failing_result();
   for (Cell& cell : result.cells) cell.tally.failed = 0;
@@ -116,7 +149,10 @@ Result hostile_result() {
   result.cells = {{kOnnx19, kHostile, kHostile, {1, 1, 1}}};
   Finding finding = wrong_value();
   finding.target = finding.message = finding.shrunk.op = finding.shrunk.name = kHostile;
-  finding.cause = kHostile;
+  finding.cause = finding.explanation = kHostile;
+  finding.conditions = finding.ops = {kHostile, kHostile};
+  result.targets[0].left_out = {kHostile};
+  result.baseline = {{kHostile, kHostile, kHostile, 1, 0}};
   finding.rule = {kHostile, Standing::open, kHostile, kHostile, kHostile, {kHostile}};
   finding.reasons = finding.origins = finding.paths = {kHostile};
   finding.shrunk.attributes = {{kHostile, Attribute::scalar(kHostile)}};

@@ -19,6 +19,9 @@ inline const std::string kHostileShown =
 /// partly accepted, and a crash of libtorch that is accepted.
 Result failing_result();
 
+/// failing_result() with all that a result can hold: coverage, baseline entries and evidence.
+Result shard_result();
+
 /// Only the accepted crash.
 Result passing_result();
 

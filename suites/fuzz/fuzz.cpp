@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <string_view>
 #include <utility>
 
 #include "poolcheck/suites/merge.hpp"
@@ -12,11 +13,18 @@ namespace {
 using FuzzClock = std::chrono::steady_clock;
 
 constexpr Seconds kStage{1};
-constexpr Seconds kCheckpointInterval{10};
+constexpr FuzzClock::duration kCheckpointInterval = std::chrono::seconds(10);
 /// One case in so many is the rarest of several. The rest keep to the schedule, so that what is
 /// common in real models stays common here.
 constexpr std::int64_t kSteeredPeriod = 7;
 constexpr std::uint64_t kChoices = 4;
+/// Steering goes by the coverage at fixed case numbers, so that no case depends on timing. They are
+/// at least so far apart, and further as the counts settle.
+constexpr std::int64_t kShortestEpoch = 128;
+/// Saving takes no more than one part in so many of the time, however large the findings.
+constexpr int kSavingShare = 20;
+constexpr std::string_view kUnfinishedNote =
+    "The run was still going when this was written. If it was killed, --resume continues it.";
 /// Shards of one seed take their cases from ranges this far apart.
 constexpr std::int64_t kShardSpacing = std::int64_t{1} << 40;
 
@@ -56,10 +64,14 @@ class Fuzzer {
     if (campaign_.cases)
       left = (*campaign_.cases + options_.shard_count - 1 - options_.shard) / options_.shard_count;
     for (std::int64_t size = batch_size_ * options_.jobs; left > 0 && goes_on();) {
-      if (runner_.has_news() || FuzzClock::now() - saved_at_ > kCheckpointInterval) checkpoint();
-      size = std::min(size, left);
-      left -= size;
-      size = run_stage(size);
+      if (runner_.has_news() || FuzzClock::now() >= save_at_) checkpoint();
+      if (next_ >= epoch_end_) start_epoch();
+      const std::int64_t count = std::min({size, left, epoch_end_ - next_});
+      left -= count;
+      const double per_second = run_stage(count);
+      const double wanted = per_second * std::min(kStage, time_left()).count();
+      size = std::max(static_cast<std::int64_t>(std::min(wanted, 4 * static_cast<double>(size))),
+                      batch_size_ * options_.jobs);
     }
     return result();
   }
@@ -74,27 +86,34 @@ class Fuzzer {
     return !is_interrupted && time_left() > Seconds(0) && !runner_.has_given_up();
   }
 
-  /// Returns the size that the next stage should have.
-  std::int64_t run_stage(std::int64_t size) {
-    Coverage seen = runner_.coverage();
-    if (campaign_.earlier) seen.merge(campaign_.earlier->coverage);
+  void start_epoch() {
+    seen_ = runner_.coverage();
+    if (campaign_.earlier) seen_.merge(campaign_.earlier->coverage);
+    epoch_end_ = next_ + std::max(kShortestEpoch, next_ % kShardSpacing / 4);
+  }
+
+  /// Returns the cases per second.
+  double run_stage(std::int64_t size) {
     const auto case_at = [&](std::int64_t number) {
       return StoredCase{number % kSteeredPeriod == 0
-                            ? rarest_choice(campaign_.schedule, number, seen)
+                            ? rarest_choice(campaign_.schedule, number, seen_)
                             : campaign_.schedule.at(number),
                         "case " + std::to_string(number)};
     };
     const FuzzClock::time_point before = FuzzClock::now();
     runner_.judge({size, case_at, batch_size_}, next_, next_ + size);
     next_ += size;
-    const double growth = std::min(kStage, time_left()) / Seconds(FuzzClock::now() - before);
-    return std::max(static_cast<std::int64_t>(static_cast<double>(size) * std::min(growth, 4.0)),
-                    batch_size_ * options_.jobs);
+    return static_cast<double>(size) / Seconds(FuzzClock::now() - before).count();
   }
 
   void checkpoint() {
-    if (campaign_.on_checkpoint) campaign_.on_checkpoint(result());
-    saved_at_ = FuzzClock::now();
+    Result so_far = result();
+    so_far.run.is_incomplete = true;
+    so_far.notes.emplace(so_far.notes.begin(), kUnfinishedNote);
+    const FuzzClock::time_point before = FuzzClock::now();
+    if (campaign_.on_checkpoint) campaign_.on_checkpoint(std::move(so_far));
+    const FuzzClock::time_point now = FuzzClock::now();
+    save_at_ = now + std::max(kCheckpointInterval, (now - before) * kSavingShare);
   }
 
   Result result() {
@@ -105,6 +124,8 @@ class Fuzzer {
     result.notes.insert(result.notes.end(), campaign_.corpus.notes.begin(),
                         campaign_.corpus.notes.end());
     if (campaign_.earlier) add_result(result, *campaign_.earlier);
+    // The run that it continues may have been killed.
+    if (std::erase(result.notes, kUnfinishedNote) > 0) result.run.is_incomplete = false;
     return result;
   }
 
@@ -113,8 +134,10 @@ class Fuzzer {
   Runner runner_;
   std::int64_t batch_size_;
   std::int64_t next_;
+  std::int64_t epoch_end_ = 0;
+  Coverage seen_;
   FuzzClock::time_point start_ = FuzzClock::now();
-  FuzzClock::time_point saved_at_;
+  FuzzClock::time_point save_at_;
 };
 
 }  // namespace

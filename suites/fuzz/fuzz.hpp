@@ -18,10 +18,12 @@ struct Campaign {
   Replay corpus;                      ///< Runs first.
   std::optional<Result> earlier;      ///< The run that this one continues.
   /// Gets the result so far soon after each new failure, and otherwise every few seconds.
-  std::function<void(const Result&)> on_checkpoint;
+  /// It is marked as incomplete, so that what a killed run leaves does not pass.
+  std::function<void(Result)> on_checkpoint;
 };
 
-/// Generated cases, steered toward the pairs of situations that have been rarest so far.
+/// Generated cases, steered toward the pairs of situations that have been rarest so far. They
+/// depend on the seed and the corpus, and not on the number of jobs.
 Result run_fuzz(const Campaign& campaign, const Targets& targets, const RunOptions& options);
 
 }  // namespace poolcheck

@@ -7,26 +7,62 @@
 namespace poolcheck {
 namespace {
 
+/// The one target of `result` that `other` lacks.
+std::optional<std::string> own_target(const Result& result, const Result& other) {
+  std::vector<std::string> names;
+  for (const TargetSummary& target : result.targets) {
+    const auto is_same = [&](const TargetSummary& one) {
+      return identity_of(one.name) == identity_of(target.name);
+    };
+    if (std::ranges::none_of(other.targets, is_same)) names.push_back(target.name);
+  }
+  return names.size() == 1 ? std::optional(names.front()) : std::nullopt;
+}
+
+/// An earlier finding, as the later result would call it.
+struct FormerFinding {
+  const Finding* finding;
+  std::string target;
+  std::string id;
+};
+
+FormerFinding carried_over(const Finding& old, const Changes& changes) {
+  if (!changes.renamed || changes.renamed->first != old.target) return {&old, old.target, old.id};
+  const std::string& target = changes.renamed->second;
+  const std::string& family = old.shrunk.opset.family;
+  return {&old, target,
+          old.cause ? finding_id(target, family, *old.cause)
+                    : finding_id(target, family, old.shrunk.op, old.kind, old.rule.id)};
+}
+
 /// An alias counts only against a result from before there were causes, which lists no operators.
-bool is_former_name(const Finding& old, const Finding& named) {
-  return old.ops.empty() && std::ranges::count(named.aliases, old.id) > 0;
+bool is_same_finding(const FormerFinding& old, const Finding& later) {
+  return old.id == later.id ||
+         (old.finding->ops.empty() && std::ranges::count(later.aliases, old.id) > 0) ||
+         (later.ops.empty() && std::ranges::count(old.finding->aliases, later.id) > 0);
 }
 
-bool has_finding(const Result& result, const Finding& wanted) {
-  return std::ranges::any_of(result.findings, [&](const Finding& finding) {
-    return finding.id == wanted.id || is_former_name(finding, wanted) ||
-           is_former_name(wanted, finding);
-  });
+bool selects(const RunInfo& run, const Finding& finding) {
+  constexpr std::int64_t kLeastLargeInput = 1 << 24;
+  const bool is_generated = run.suite != "replay";
+  if (is_generated && !run.is_large && finding.shrunk.input.size() >= kLeastLargeInput)
+    return false;
+  return run.types.empty() || std::ranges::any_of(run.types, [&](ElementType type) {
+           return type == finding.shrunk.input.type() ||
+                  std::ranges::count(finding.types, name(type)) > 0;
+         });
 }
 
-bool has_tested(const Result& result, const Finding& finding) {
+bool has_tested(const Result& result, const FormerFinding& old) {
+  const Finding& finding = *old.finding;
+  if (result.run.is_incomplete || !selects(result.run, finding)) return false;
   if (finding.target == kStoredAnswers) return result.stored_answers > 0;
   return std::ranges::any_of(result.cells, [&](const Cell& cell) {
     const bool is_its_operator =
         cell.op == finding.shrunk.op || std::ranges::count(finding.ops, cell.op) > 0;
     return is_its_operator && cell.tally.judged() > 0 &&
            std::ranges::count(finding.opsets, cell.opset) > 0 &&
-           identity_of(cell.target) == identity_of(finding.target);
+           identity_of(cell.target) == identity_of(old.target);
   });
 }
 
@@ -34,11 +70,23 @@ bool has_tested(const Result& result, const Finding& finding) {
 
 Changes changes_between(const Result& earlier, const Result& later) {
   Changes changes;
-  for (const Finding& finding : later.findings)
-    (has_finding(earlier, finding) ? changes.unchanged : changes.added).push_back(&finding);
-  for (const Finding& finding : earlier.findings) {
-    if (has_finding(later, finding)) continue;
-    (has_tested(later, finding) ? changes.fixed : changes.untested).push_back(&finding);
+  const std::optional<std::string> old_name = own_target(earlier, later);
+  const std::optional<std::string> new_name = own_target(later, earlier);
+  if (old_name && new_name) changes.renamed.emplace(*old_name, *new_name);
+  std::vector<FormerFinding> former;
+  former.reserve(earlier.findings.size());
+  for (const Finding& finding : earlier.findings) former.push_back(carried_over(finding, changes));
+
+  for (const Finding& finding : later.findings) {
+    const bool is_known = std::ranges::any_of(
+        former, [&](const FormerFinding& old) { return is_same_finding(old, finding); });
+    (is_known ? changes.unchanged : changes.added).push_back(&finding);
+  }
+  for (const FormerFinding& old : former) {
+    const bool remains = std::ranges::any_of(
+        later.findings, [&](const Finding& finding) { return is_same_finding(old, finding); });
+    if (!remains)
+      (has_tested(later, old) ? changes.fixed : changes.untested).push_back(old.finding);
   }
   return changes;
 }

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -15,6 +15,7 @@
 namespace poolcheck {
 namespace {
 
+/// Each of `options` takes a value.
 std::vector<std::string> without_options(const std::vector<std::string>& command,
                                          std::initializer_list<std::string_view> options) {
   std::vector<std::string> kept;
@@ -22,7 +23,7 @@ std::vector<std::string> without_options(const std::vector<std::string>& command
     const std::string name = command[word].substr(0, command[word].find('='));
     if (std::ranges::count(options, name) == 0) {
       kept.push_back(command[word]);
-    } else if (name == command[word] && name != "--resume") {
+    } else if (name == command[word]) {
       ++word;
     }
   }
@@ -101,9 +102,10 @@ Result merge_shards(std::vector<NamedResult> shards) {
   const std::int64_t count = shards.front().result.run.shard_count;
   const auto twin = std::ranges::adjacent_find(shards, {}, number_of_shard);
   if (twin != shards.end()) {
-    throw InputError(fmt::format("shard {}/{} is repeated: {} and {} hold the same cases",
-                                 twin->result.run.shard, count, in_quotes(twin->name),
-                                 in_quotes(std::next(twin)->name)));
+    const bool has_same_seed = twin->result.run.seed == std::next(twin)->result.run.seed;
+    throw InputError(fmt::format("shard {}/{} is repeated: {} and {} {}", twin->result.run.shard,
+                                 count, in_quotes(twin->name), in_quotes(std::next(twin)->name),
+                                 has_same_seed ? "hold the same cases" : "both hold it"));
   }
   std::vector<std::int64_t> missing;
   for (std::int64_t shard = 0; shard < count; ++shard) {
@@ -116,7 +118,8 @@ Result merge_shards(std::vector<NamedResult> shards) {
   Result sum = std::move(shards.front().result);
   for (NamedResult& shard : std::span(shards).subspan(1)) add_result(sum, std::move(shard.result));
   if (is_exact) draw_conclusions(evidence, sum);
-  sum.run.command = without_options(sum.run.command, {"--shard"});
+  // Running it again must not overwrite a shard.
+  if (count > 1) sum.run.command = without_options(sum.run.command, {"--shard", "--out"});
   sum.run.shard = 0;
   sum.run.shard_count = 1;
   if (!missing.empty()) {
@@ -130,16 +133,55 @@ Result merge_shards(std::vector<NamedResult> shards) {
   return sum;
 }
 
+/// A sum over several seeds has none. Only its duration then tells it from another such sum.
+auto cases_key(const RunInfo& run) {
+  const bool has_many_seeds = !run.seed && run.suite != "replay";
+  return std::tuple(run.suite, run.poolcheck_version, settings_of(run),
+                    has_many_seeds ? run.seconds : 0);
+}
+
+/// One run can come twice without a repeated shard: as `shard-*` and as what was merged from them.
+void refuse_overlap(const std::vector<std::vector<NamedResult>>& runs) {
+  for (auto one = runs.begin(); one != runs.end(); ++one) {
+    for (auto other = runs.begin(); other != one; ++other) {
+      const NamedResult& first = other->front();
+      const NamedResult& second = one->front();
+      if (first.result.run.seed != second.result.run.seed ||
+          cases_key(first.result.run) != cases_key(second.result.run))
+        continue;
+      throw InputError(fmt::format(
+          "{} and {} are of one run, cut into {} and into {}; name each of its shards once",
+          in_quotes(first.name), in_quotes(second.name), first.result.run.shard_count,
+          second.result.run.shard_count));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> settings_of(const RunInfo& run) {
-  std::vector<std::string> words = without_options(
-      run.command, {"--shard", "--out", "--jobs", "--time", "--resume", "--corpus", "--seed"});
-  if (!words.empty()) words.erase(words.begin());
-  return words;
+  std::vector<std::string> words =
+      without_options(run.command, {"--shard", "--out", "--jobs", "--time", "--corpus", "--seed"});
+  if (run.suite == "fuzz") words = without_options(words, {"--cases"});
+  std::erase(words, "--resume");
+  std::erase(words, "--update-baseline");
+  // An option is one item with its value, so that neither `=` nor the order of options matters.
+  std::vector<std::string> settings;
+  for (std::size_t word = 1; word < words.size(); ++word) {
+    if (settings.empty() || words[word].starts_with("--")) {
+      settings.push_back(words[word]);
+    } else {
+      settings.back() += "=" + words[word];
+    }
+  }
+  std::ranges::stable_sort(settings, {}, [](const std::string& setting) {
+    return setting.substr(0, setting.find('='));
+  });
+  return settings;
 }
 
 void add_result(Result& sum, Result more) {
+  if (sum.run.seed != more.run.seed) sum.run.seed.reset();
   sum.run.seconds += more.run.seconds;
   sum.run.is_incomplete = sum.run.is_incomplete || more.run.is_incomplete;
   sum.run.is_large = sum.run.is_large || more.run.is_large;
@@ -180,23 +222,20 @@ Result merge_results(std::vector<NamedResult> parts) {
     const RunInfo& run = part.result.run;
     // The shards of a fuzzing run may each draw a seed. Two whole ones of one seed are the same.
     const bool has_own_seed = run.suite == "fuzz" && run.shard_count > 1;
-    return std::tuple(run.suite, has_own_seed ? std::nullopt : run.seed, run.shard_count,
-                      settings_of(run));
+    return std::tuple(cases_key(run), has_own_seed ? std::nullopt : run.seed, run.shard_count);
   };
   for (NamedResult& part : parts) {
     const auto run = std::ranges::find(
         runs, key_of_run(part), [&](const auto& shards) { return key_of_run(shards.front()); });
     (run == runs.end() ? runs.emplace_back() : *run).push_back(std::move(part));
   }
+  refuse_overlap(runs);
   Result sum = merge_shards(std::move(runs.at(0)));
-  for (std::vector<NamedResult>& run : std::span(runs).subspan(1)) {
-    Result more = merge_shards(std::move(run));
-    if (more.run.seed != sum.run.seed) sum.run.seed.reset();
-    add_result(sum, std::move(more));
-  }
+  for (std::vector<NamedResult>& run : std::span(runs).subspan(1))
+    add_result(sum, merge_shards(std::move(run)));
   if (runs.size() > 1) {
     sum.notes.push_back(fmt::format(
-        "This adds up {} runs that differ in their seeds or options. The command is the first's.",
+        "This adds up {} runs that differ in seed, options or version. The command is the first's.",
         runs.size()));
   }
   return sum;
