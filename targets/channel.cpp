@@ -84,6 +84,7 @@ std::optional<Channel::Status> Channel::take_message(std::string& message, std::
 
 Channel::Status Channel::receive(std::string& message, std::optional<Seconds> timeout,
                                  std::size_t longest) {
+  if (!socket_.is_open()) return Status::closed;
   const Deadline deadline(timeout.value_or(Seconds(0)));
   while (true) {
     if (const auto status = take_message(message, longest)) return *status;

@@ -19,6 +19,7 @@ class Channel {
 
   static std::pair<Channel, Channel> connected_pair();
 
+  /// Closed.
   Channel() = default;
 
   const Descriptor& socket() const { return socket_; }

@@ -117,7 +117,7 @@ std::string Target::stop_worker(pid_t worker) {
   std::string ending = "was lost with its host process";
   // A reply that came late would be taken for the next one.
   if (control_.receive(ending, kLongestHostReply) != Channel::Status::received)
-    control_ = Channel::connected_pair().first;
+    control_ = Channel();
   return ending;
 }
 
