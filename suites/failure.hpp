@@ -25,6 +25,11 @@ struct Failure {
   std::size_t suspects = 1;
 
   const Rule& rule() const { return *rules.back(); }
+  /// A wrong shape that mixes the readings of an open rule, which makes a poor example of its
+  /// cause.
+  bool mixes_readings() const {
+    return kind == FailureKind::shape && rule().standing == Standing::open;
+  }
   bool may_break(const Rule& candidate) const {
     return std::ranges::count(std::span(rules).last(suspects), &candidate) > 0;
   }

@@ -189,6 +189,7 @@ void Investigation::shrink(std::size_t contribution) {
     const bool has_outputs = fault.failure.kind != FailureKind::refusal;
     return has_suspect(fault, cause) && (first_cover(fault, finding) != nullptr) == is_accepted &&
            (has_outputs || example.fault.failure.kind == FailureKind::refusal) &&
+           (!fault.failure.mixes_readings() || example.fault.failure.mixes_readings()) &&
            fault.suspects.front().size() <= example.fault.suspects.front().size();
   };
   minimise_example(prober, example, has_cause);
@@ -239,9 +240,10 @@ Contribution Investigation::contribution_of(Example example, const Cause* cause,
     contribution.preference.insert(contribution.preference.begin(),
                                    example.fault.suspects.empty() ? 0 : 1);
   } else {
-    const bool is_refusal = example_.fault.failure.kind == FailureKind::refusal;
+    const Failure& first = example_.fault.failure;
+    const bool is_obscure = first.kind == FailureKind::refusal || first.mixes_readings();
     const bool was_suspected = has_suspect(example_.fault, cause);
-    contribution.preference = {was_suspected ? 0.0 : 1.0, is_refusal ? 1.0 : 0.0,
+    contribution.preference = {was_suspected ? 0.0 : 1.0, is_obscure ? 1.0 : 0.0,
                                static_cast<double>(causes_.size())};
   }
   contribution.preference.insert(contribution.preference.end(), group_.rank.begin(),

@@ -14,7 +14,8 @@ std::string group_key(const std::string& target, const Case& question, const Fau
                       const Baseline& baseline) {
   std::string key = fmt::format("{} {} {} {}", target, question.opset.family, question.op,
                                 name(fault.failure.kind));
-  if (fault.suspects.empty()) key += " " + fault.failure.rule().id;
+  if (fault.suspects.empty() || fault.failure.mixes_readings())
+    key += " " + fault.failure.rule().id;
   for (const Explanation& suspect : fault.suspects) {
     for (const Cause* cause : suspect) key += (cause == suspect.front() ? " " : "+") + cause->name;
   }
