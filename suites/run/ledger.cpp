@@ -24,6 +24,13 @@ std::string group_key(const std::string& target, const Case& question, const Fau
   return key;
 }
 
+bool could_fire(const BaselineEntry& entry, const NumberedCase& item) {
+  if (!entry.describes(item.stored.value, item.situations)) return false;
+  const Lowering& lowering = item.expectation.lowering();
+  return entry.cause == nullptr || (lowering.violation ? entry.cause->scope == Cause::Scope::any
+                                                       : entry.cause->concerns(lowering.plan()));
+}
+
 }  // namespace
 
 Ledger::Ledger(const Targets& targets, const Baseline& baseline)
@@ -58,8 +65,7 @@ void Ledger::add_verdict(NumberedCase& item, std::size_t target, const Outcome& 
   const Judgement& judgement = verdict.judgement;
   if (judgement.accepted_invalid) ++counts.accepted_invalid;
   if (!judgement.supported) return add_undeclared(item, target);
-  for (auto& [entry, tried] : counts.tried)
-    tried += entry->describes(item.stored.value, item.situations) ? 1 : 0;
+  for (auto& [entry, tried] : counts.tried) tried += could_fire(*entry, item) ? 1 : 0;
   if (judgement.failure)
     return add_faults(item, (*targets_)[target]->name(), std::move(verdict.faults));
   ++(*item.tallies)[target].passed;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <stdexcept>
 #include <utility>
 
 namespace poolcheck {
@@ -13,13 +15,17 @@ constexpr std::int64_t kMostElementsProbed = 100'000'000;
 /// Each probe that hangs costs a timeout.
 int hangs_allowed(Seconds timeout) { return timeout > Seconds(1) ? 3 : 24; }
 
-/// An interruption ends the cases of a run, but not its report.
-Outcome run_to_the_end(Worker& worker, const Case& question, const std::string& path) {
+/// An interruption ends the cases of a run, but not its report. Nothing if the target's host
+/// process is gone, as after a scheduler has signalled every process.
+std::optional<Outcome> run_to_the_end(Worker& worker, const Case& question,
+                                      const std::string& path) {
   while (true) {
     try {
       return worker.run(question, path);
     } catch (const Abandoned&) {
       Target::resume();
+    } catch (const std::runtime_error&) {
+      return std::nullopt;
     }
   }
 }
@@ -40,8 +46,12 @@ std::optional<Outcome> Prober::ask(Expectation& expectation) {
       !target_.capabilities().includes(expectation))
     return std::nullopt;
   const auto start = std::chrono::steady_clock::now();
-  Outcome outcome = run_to_the_end(worker_, expectation.question(), path_);
-  const auto* breakdown = std::get_if<Breakdown>(&outcome);
+  std::optional<Outcome> outcome = run_to_the_end(worker_, expectation.question(), path_);
+  if (!outcome) {
+    patience_.charge_probe(Seconds(HUGE_VAL));
+    return std::nullopt;
+  }
+  const auto* breakdown = std::get_if<Breakdown>(&*outcome);
   if (std::exchange(is_restarting_, breakdown != nullptr) || breakdown != nullptr)
     patience_.charge_probe(std::chrono::steady_clock::now() - start);
   if (breakdown != nullptr && breakdown->kind == Breakdown::Kind::timeout) --timeouts_left_;

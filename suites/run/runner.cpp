@@ -155,6 +155,7 @@ class Runner::State {
     bool is_restarting = false;
     RunClock::time_point last = RunClock::now();
     const auto take = [&](std::size_t /*position*/, const Outcome& outcome) {
+      if (is_interrupted() && std::holds_alternative<Breakdown>(outcome)) return false;
       NumberedCase& item = *waiting.front();
       waiting.pop_front();
       const Seconds took = RunClock::now() - last;
@@ -176,7 +177,8 @@ class Runner::State {
       for (const NumberedCase* item : waiting) cases.push_back(&item->stored.value);
       try {
         if (!cases.empty()) worker.run(cases, take);
-      } catch (const Abandoned&) {
+      } catch (const std::exception&) {
+        // The signal may have reached the target's processes too.
         if (!is_interrupted()) throw;
       }
     }
@@ -210,7 +212,7 @@ class Runner::State {
     for (std::size_t target = 0; target < targets_.size(); ++target) {
       if (patience_[target].allows_probes()) continue;
       total_.add_note(fmt::format(
-          "{} broke down on so many probes that some findings are not confirmed or shrunk.",
+          "{} broke down under the probes, so some findings are not confirmed or shrunk.",
           targets_[target]->name()));
     }
   }

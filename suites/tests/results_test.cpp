@@ -136,6 +136,14 @@ TEST_F(BaselineFile, ReportsAStaleEntryAndNeverLosesItsReason) {
   EXPECT_EQ(text(), typed);
 }
 
+TEST_F(BaselineFile, AnEntryIsNotStaleWhereItsCauseCannotShow) {
+  update(kernel_with(number_per_plane));
+  RunOptions options;
+  options.policy.baseline.add_file(file());
+  EXPECT_FALSE(
+      gate(kernel_with(nullptr), onnx_22("AveragePool"), 50, options).baseline.at(0).is_stale());
+}
+
 TEST(Fuzz, ReplaysItsCorpusFirstAndResumes) {
   const Targets targets = fake_target(kernel_with(number_per_plane));
   const Schedule schedule(onnx_22("MaxPool"), 9);
