@@ -7,8 +7,8 @@
 #include "poolcheck/reports/explanation.hpp"
 #include "poolcheck/reports/progress.hpp"
 #include "poolcheck/reports/terminal.hpp"
+#include "poolcheck/reports/tests/samples.hpp"
 #include "poolcheck/reports/text.hpp"
-#include "samples.hpp"
 
 namespace poolcheck {
 namespace {

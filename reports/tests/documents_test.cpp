@@ -5,7 +5,7 @@
 #include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/reports/html.hpp"
 #include "poolcheck/reports/junit.hpp"
-#include "samples.hpp"
+#include "poolcheck/reports/tests/samples.hpp"
 
 namespace poolcheck {
 namespace {

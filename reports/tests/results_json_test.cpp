@@ -8,8 +8,8 @@
 #include "poolcheck/core/tests/support.hpp"
 #include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/reports/html.hpp"
+#include "poolcheck/reports/tests/samples.hpp"
 #include "poolcheck/reports/text.hpp"
-#include "samples.hpp"
 
 namespace poolcheck {
 namespace {

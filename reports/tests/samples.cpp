@@ -1,4 +1,4 @@
-#include "samples.hpp"
+#include "poolcheck/reports/tests/samples.hpp"
 
 #include <algorithm>
 #include <clocale>

@@ -12,7 +12,7 @@
 #include "poolcheck/reports/junit.hpp"
 #include "poolcheck/reports/report_files.hpp"
 #include "poolcheck/reports/results_json.hpp"
-#include "samples.hpp"
+#include "poolcheck/reports/tests/samples.hpp"
 
 namespace poolcheck {
 namespace {
