@@ -6,17 +6,17 @@
 #include <math.h>
 #include <poolcheck_plugin.h>
 
-enum { kHighestRank = 5 };
+enum { highest_rank = 5 };
 
 static poolcheck_status global_lp_pool(const poolcheck_case* question, const poolcheck_call* call) {
   int64_t p = 2;
   if (poolcheck_get_int(question, "p", &p) == POOLCHECK_WRONG_TYPE || p < 1)
     return poolcheck_invalid(call, "p must be a positive integer");
   if (question->rank < 3) return poolcheck_invalid(call, "the input needs a spatial axis");
-  if (question->dtype != POOLCHECK_F32 || question->rank > kHighestRank)
+  if (question->dtype != POOLCHECK_F32 || question->rank > highest_rank)
     return poolcheck_unsupported(call, "only f32 with up to three spatial axes");
 
-  const int64_t shape[kHighestRank] = {question->shape[0], question->shape[1], 1, 1, 1};
+  const int64_t shape[highest_rank] = {question->shape[0], question->shape[1], 1, 1, 1};
   float* output = (float*)poolcheck_output(call, POOLCHECK_F32, question->rank, shape);
   if (!output) return poolcheck_invalid(call, "the output is too large");
 
@@ -25,7 +25,7 @@ static poolcheck_status global_lp_pool(const poolcheck_case* question, const poo
   const float* input = (const float*)call->input;
   for (int64_t plane = 0; plane < shape[0] * shape[1]; ++plane) {
     double sum = 0;
-    for (int64_t i = 0; i < area; ++i) sum += pow(fabs(*input++), (double)p);
+    for (int64_t i = 0; i < area; ++i) sum += pow(fabs((double)*input++), (double)p);
     output[plane] = (float)pow(sum, 1 / (double)p);
   }
   return POOLCHECK_OK;

@@ -264,8 +264,9 @@ Result run_cases(const CaseSource& source, const Targets& targets, const RunOpti
   Result result = runner.conclude();
   if (was_interrupted) {
     result.run.is_incomplete = true;
-    result.notes.insert(result.notes.begin(),
-                        fmt::format("Only {} of {} cases were run.", result.cases, end - first));
+    result.notes.insert(
+        result.notes.begin(),
+        fmt::format("It stopped within the first {} of {} cases.", result.cases, end - first));
   }
   if (options.shard_count > 1) result.evidence = runner.evidence();
   return result;

@@ -270,11 +270,11 @@ static inline void poolcheck_add_case_path(poolcheck_plugin* plugin, const char*
 }
 
 /* The one symbol of a plug-in. It returns the ABI version that the plug-in was built for, and fills
- * in `plugin` unless that is above `host_abi_version`. */
+ * in `blank` unless that is above `host_abi_version`. */
 #ifdef __GNUC__
 __attribute__((visibility("default")))
 #endif
-uint32_t poolcheck_plugin_entry(uint32_t host_abi_version, poolcheck_plugin* plugin);
+uint32_t poolcheck_plugin_entry(uint32_t host_abi_version, poolcheck_plugin* blank);
 
 #ifdef __cplusplus
 }
