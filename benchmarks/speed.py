@@ -59,7 +59,7 @@ def main() -> None:
     if options.cases < PLAIN_SHARE or options.rounds < 1:
         parser.error(f"--cases must be at least {PLAIN_SHARE}, and --rounds at least 1")
     if not options.program.is_file():
-        parser.error(f"{options.program} is missing; `./run build` builds it")
+        parser.error(f"{options.program} is missing; `./run test` builds it")
     if len(cores) < 2:
         parser.error("this needs two cores")
 
