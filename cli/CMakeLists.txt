@@ -1,7 +1,7 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 
-poolcheck_library(cli arguments.cpp check.cpp diff.cpp dispatch.cpp eval.cpp explain.cpp fuzz.cpp list.cpp
-                  options.cpp replay.cpp report.cpp running.cpp sweep.cpp)
+poolcheck_library(cli arguments.cpp check.cpp compare.cpp diff.cpp dispatch.cpp eval.cpp explain.cpp fuzz.cpp
+                  list.cpp options.cpp replay.cpp report.cpp running.cpp scan.cpp sweep.cpp translate.cpp)
 target_link_libraries(poolcheck_cli PRIVATE poolcheck::reports poolcheck::suites Boost::program_options fmt::fmt)
 
 # It runs once a run, so optimising harder would only slow the build.

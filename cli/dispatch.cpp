@@ -11,9 +11,10 @@ namespace poolcheck {
 namespace {
 
 const std::vector<Command>& commands() {
-  static const std::vector<Command> kCommands{check_command(),  sweep_command(), fuzz_command(),
-                                              replay_command(), eval_command(),  explain_command(),
-                                              report_command(), diff_command(),  list_command()};
+  static const std::vector<Command> kCommands{
+      check_command(),   sweep_command(),   fuzz_command(), replay_command(),
+      eval_command(),    explain_command(), scan_command(), translate_command(),
+      compare_command(), report_command(),  diff_command(), list_command()};
   return kCommands;
 }
 
@@ -34,7 +35,7 @@ std::string overview() {
       "poolcheck tests pooling operators against ONNX, OpenVINO, torch, MindSpore and tract.\n\n"
       "Usage: poolcheck COMMAND [OPTIONS]\n\nCommands:\n";
   for (const Command& command : commands())
-    text += fmt::format("  {:<9}{}\n", command.name, command.summary);
+    text += fmt::format("  {:<11}{}\n", command.name, command.summary);
   return text +
          "\n`poolcheck COMMAND --help` describes a command, and `poolcheck --version` gives the "
          "version.\n\n"

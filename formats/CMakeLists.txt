@@ -24,6 +24,7 @@ poolcheck_library(
   tensor_json.cpp)
 target_link_libraries(poolcheck_formats PUBLIC poolcheck::core nlohmann_json::nlohmann_json
                       PRIVATE fmt::fmt poolcheck_onnx_proto pugixml::pugixml)
+add_subdirectory(models)
 
 poolcheck_tests(formats SOURCES tests/case_files_test.cpp tests/model_writers_test.cpp tests/onnx_backend_test.cpp
                 LIBRARIES poolcheck_onnx_proto pugixml::pugixml)

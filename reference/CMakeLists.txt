@@ -15,5 +15,6 @@ poolcheck_library(
   opsets.cpp
   windows.cpp)
 target_link_libraries(poolcheck_reference PUBLIC poolcheck::core PRIVATE fmt::fmt)
+add_subdirectory(translation)
 
 poolcheck_tests(reference SOURCES tests/bounds_test.cpp tests/opsets_test.cpp LIBRARIES poolcheck::formats)

@@ -17,7 +17,7 @@ foreach(runtime libtorch mindspore onnx-reference onnxruntime openvino tract)
   poolcheck_embed(poolcheck_suites baselines/${runtime}.json)
 endforeach()
 
-foreach(folder diagnosis fuzz gtest libfuzzer results run sweep)
+foreach(folder compare diagnosis fuzz gtest libfuzzer results run scan sweep)
   add_subdirectory(${folder})
 endforeach()
 
