@@ -11,7 +11,7 @@ fail() {
 conda_program() { command -v micromamba || command -v mamba || command -v conda; }
 
 # An environment holds its own path, so one that has moved is out of date too.
-stamp_of() { echo "$1 $(cksum <"$2")"; }
+stamp_of() { echo "$(realpath -m -- "$1") $(cksum <"$2")"; }
 
 # is_current FOLDER SPECIFICATION
 is_current() { [[ $(cat "$1/poolcheck-stamp" 2>/dev/null) == "$(stamp_of "$1" "$2")" ]]; }
