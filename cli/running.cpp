@@ -92,7 +92,8 @@ void Session::describe(Result& result) const {
   result.run.types = selection_of(arguments_).types;
   result.run.is_large = arguments_.has("large");
   // Stored cases need no declaration to go by, and show what was left out as unsupported.
-  for (std::size_t number = 0; number < targets_.size() && result.run.suite != "replay"; ++number)
+  if (result.run.suite == "replay" || result.run.suite == "scan") return;
+  for (std::size_t number = 0; number < targets_.size(); ++number)
     result.targets[number].left_out =
         left_out(selection_of(arguments_), targets_[number]->capabilities());
 }

@@ -5,6 +5,7 @@
 
 #include "poolcheck/reports/digest.hpp"
 #include "poolcheck/reports/lean_json.hpp"
+#include "poolcheck/reports/scan/layers_json.hpp"
 
 namespace poolcheck {
 namespace {
@@ -46,6 +47,7 @@ Json run_json(const RunInfo& run) {
   json["next_case"] = run.next_case;
   json["dtypes"] = array_of(run.types, [](ElementType type) { return name(type); });
   json["large"] = run.is_large;
+  json["cpu"] = run.cpu;
   return json;
 }
 
@@ -202,6 +204,7 @@ std::string results_json(const Result& result) {
   add("summary", summary_json(result), 1);
   add("run", run_json(result.run), 1);
   add("notes", result.notes, 1);
+  add("layers", array_of(result.layers, reports::layer_json), 2);
   add("findings", array_of(result.findings, finding_json), 2);
   add("rules", rules_json(result), 2);
   add("targets", array_of(result.targets, target_json), 2);

@@ -12,6 +12,7 @@
 #include "poolcheck/reports/digest.hpp"
 #include "poolcheck/reports/report_files.hpp"
 #include "poolcheck/reports/results_json.hpp"
+#include "poolcheck/reports/scan/layers_json.hpp"
 
 // Unknown keys are passed over, as a later release may add some to the same format.
 namespace poolcheck {
@@ -71,6 +72,7 @@ RunInfo read_run(const Json& json) {
   read_optional(json, "incomplete", run.is_incomplete);
   read_optional(json, "next_case", run.next_case);
   read_optional(json, "large", run.is_large);
+  read_optional(json, "cpu", run.cpu);
   std::vector<std::string> types;
   read_optional(json, "dtypes", types);
   for (const std::string& type : types) run.types.push_back(parse_element_type(type));
@@ -232,6 +234,8 @@ Result read_result(const Json& json) {
                 .findings = read_each(json, "findings",
                                       [&](const Json& one) { return read_finding(one, rules); })};
   read_required(json, "notes", result.notes);
+  if (find_member(json, "layers") != nullptr)
+    result.layers = read_each(json, "layers", reports::layer_from_json);
   if (find_member(json, "baseline") != nullptr)
     result.baseline = read_each(json, "baseline", read_use);
   if (const Json* coverage = find_member(json, "coverage"))

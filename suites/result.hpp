@@ -10,6 +10,7 @@
 #include "poolcheck/generators/coverage.hpp"
 #include "poolcheck/suites/evidence.hpp"
 #include "poolcheck/suites/finding.hpp"
+#include "poolcheck/suites/scan/layer.hpp"
 
 namespace poolcheck {
 
@@ -70,7 +71,7 @@ inline constexpr std::int64_t kMostShards = 1'000'000;
 
 /// What it takes to run the same again.
 struct RunInfo {
-  std::string suite;                 ///< "check", "sweep", "fuzz" or "replay".
+  std::string suite;                 ///< "check", "sweep", "fuzz", "replay" or "scan".
   std::vector<std::string> command;  ///< The program and its arguments, unquoted.
   /// Options that `replay` needs to judge a finding's case the same way: "--strict".
   std::vector<std::string> judging_options;
@@ -85,7 +86,13 @@ struct RunInfo {
   // What was selected, which decides the situations that can occur.
   std::vector<ElementType> types;  ///< Empty for all.
   bool is_large = false;
+  /// As this_cpu() gives it. Merged results list each machine's once, with "; " between. Empty in
+  /// the results of earlier releases.
+  std::string cpu;
 };
+
+/// The processor's name and its best instruction set: "AMD EPYC 7763 64-Core Processor (AVX2)".
+const std::string& this_cpu();
 
 /// The one value that every report is rendered from.
 struct Result {
@@ -103,9 +110,13 @@ struct Result {
   std::vector<EntryUse> baseline;  ///< Without the shipped entries.
   /// What `findings` was drawn from. Only a shard keeps it, so that shards can be merged exactly.
   Evidence evidence;
+  std::vector<Layer> layers;  ///< Of a scan, in the order of the model.
 
   Tally total() const;
-  /// The run is complete, something was judged, and nothing failed beyond the baseline.
+  /// There should be a verdict, and is none. A scan needs none without a target or a layer.
+  bool judged_nothing() const;
+  /// The run is complete, something was judged, nothing failed beyond the baseline, and no layer is
+  /// a hazard.
   bool passed() const;
 };
 

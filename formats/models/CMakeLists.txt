@@ -1,0 +1,1 @@
+poolcheck_sources(poolcheck_formats pool_node.cpp)

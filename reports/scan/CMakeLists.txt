@@ -1,0 +1,1 @@
+poolcheck_sources(poolcheck_reports layers.cpp layers_json.cpp)

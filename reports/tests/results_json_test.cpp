@@ -45,6 +45,7 @@ TEST(ResultsJson, MatchesTheGoldenFile) {
   // Its situations, which generation adds to, are not part of the format.
   Result result = shard_result();
   result.coverage = {};
+  result.run.cpu = "Model 9 (AVX2)";
   EXPECT_EQ(results_json(result), kGolden);
 }
 

@@ -81,6 +81,20 @@ void add_by(std::vector<Item>& items, std::vector<Item> more, Key key, Add add) 
   }
 }
 
+/// Each processor of the two lists once, in an order that does not depend on that of the shards.
+std::string united_cpus(const std::string& some, const std::string& others) {
+  constexpr std::string_view kSeparator = "; ";
+  std::vector<std::string_view> cpus;
+  for (std::string_view rest : {std::string_view(some), std::string_view(others)}) {
+    while (!rest.empty()) {
+      const std::string_view cpu = rest.substr(0, rest.find(kSeparator));
+      unite(cpus, {cpu});
+      rest.remove_prefix(std::min(rest.size(), cpu.size() + kSeparator.size()));
+    }
+  }
+  return fmt::to_string(fmt::join(cpus, kSeparator));
+}
+
 /// "3, 5-9"
 std::string ranges_text(const std::vector<std::int64_t>& numbers) {
   std::vector<std::string> parts;
@@ -135,7 +149,7 @@ Result merge_shards(std::vector<NamedResult> shards) {
 
 /// A sum over several seeds has none. Only its duration then tells it from another such sum.
 auto cases_key(const RunInfo& run) {
-  const bool has_many_seeds = !run.seed && run.suite != "replay";
+  const bool has_many_seeds = !run.seed && run.suite != "replay" && run.suite != "scan";
   return std::tuple(run.suite, run.poolcheck_version, settings_of(run),
                     has_many_seeds ? run.seconds : 0);
 }
@@ -186,6 +200,11 @@ void add_result(Result& sum, Result more) {
   sum.run.is_incomplete = sum.run.is_incomplete || more.run.is_incomplete;
   sum.run.is_large = sum.run.is_large || more.run.is_large;
   if (sum.run.types != more.run.types) sum.run.types.clear();
+  sum.run.cpu = united_cpus(sum.run.cpu, more.run.cpu);
+  // Layers of one result can be alike in every way, so only those of the other are passed over.
+  std::erase_if(more.layers,
+                [&](const Layer& layer) { return std::ranges::count(sum.layers, layer) > 0; });
+  sum.layers.insert(sum.layers.end(), more.layers.begin(), more.layers.end());
   sum.cases += more.cases;
   sum.invalid_cases += more.invalid_cases;
   sum.stored_answers += more.stored_answers;

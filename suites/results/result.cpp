@@ -1,5 +1,7 @@
 #include "poolcheck/suites/result.hpp"
 
+#include <algorithm>
+
 namespace poolcheck {
 
 Tally& Tally::operator+=(const Tally& other) {
@@ -25,9 +27,14 @@ Tally Result::total() const {
   return sum;
 }
 
+bool Result::judged_nothing() const {
+  const bool needs_none = run.suite == "scan" && (targets.empty() || layers.empty());
+  return !needs_none && total().judged() == 0;
+}
+
 bool Result::passed() const {
-  const Tally sum = total();
-  return !run.is_incomplete && sum.judged() > 0 && sum.failed == 0;
+  return !run.is_incomplete && !judged_nothing() && total().failed == 0 &&
+         std::ranges::none_of(layers, &Layer::is_hazard);
 }
 
 }  // namespace poolcheck

@@ -103,6 +103,7 @@ class Runner::State {
     Result result = total_.counts();
     draw_conclusions(total_.evidence(), result);
     result.run.poolcheck_version = version();
+    result.run.cpu = this_cpu();
     result.run.shard = options_.shard;
     result.run.shard_count = options_.shard_count;
     result.run.seconds = Seconds(RunClock::now() - start_).count();

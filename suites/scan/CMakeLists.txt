@@ -1,0 +1,1 @@
+poolcheck_sources(poolcheck_suites wording.cpp)
