@@ -22,6 +22,8 @@ constexpr std::size_t kTurnsOfTrial = 2;
 constexpr double kClearlySlower = 1.25;
 /// A longer call gains nothing from warm caches.
 constexpr double kLongestWarmUp = 0.02;
+/// New threads take some milliseconds to settle on cores of their own.
+constexpr double kWarmUpOfThreads = 0.006;
 
 double now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -81,11 +83,11 @@ std::vector<Runner> enter(const Problem& problem, Timing& timing, std::size_t nu
   return runners;
 }
 
-void take_turn(Runner& runner, double seconds) {
+void take_turn(Runner& runner, int threads, double seconds) {
   const Prepared prepared = runner.form.prepare();
   if (runner.fastest_call < kLongestWarmUp) {
     // Fills the caches, wakes the threads, and lets the clock settle for this kind of code.
-    const double warm = now() + (seconds / 3);
+    const double warm = now() + std::max(seconds / 3, threads > 1 ? kWarmUpOfThreads : 0);
     for (int call = 0; call < 2 || now() < warm; ++call) prepared.run();
   }
   std::vector<double> calls;
@@ -145,7 +147,7 @@ std::vector<Timing> race(const Problem& problem, const std::vector<Contestant>& 
     std::ranges::shuffle(runners, random);
     for (Runner& runner : runners) {
       if (!takes_part(runner, round, turn)) continue;
-      take_turn(runner, turn);
+      take_turn(runner, timings[runner.timing].threads, turn);
       rest_openmp();
     }
     drop_slow_forms(runners, timings.size());
