@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <filesystem>
+#include <fstream>
 #include <limits>
 #include <random>
+#include <thread>
 #include <utility>
 
 namespace poolcheck::bench {
@@ -24,6 +27,7 @@ constexpr double kClearlySlower = 1.25;
 constexpr double kLongestWarmUp = 0.02;
 /// New threads take some milliseconds to settle on cores of their own.
 constexpr double kWarmUpOfThreads = 0.006;
+constexpr double kLongestSpin = 0.25;
 
 double now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -37,8 +41,24 @@ struct Runner {
   std::vector<double> turns;
 };
 
-/// OpenMP's threads outlive a call and spin, which would take a core from the next contestant.
-void rest_openmp() { omp_pause_resource_all(omp_pause_soft); }
+int running_threads() {
+  int running = 0;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    std::string status;
+    std::getline(std::ifstream(task.path() / "stat"), status);
+    if (status.find(") R ") != std::string::npos) ++running;
+  }
+  return running;
+}
+
+/// Threads that outlive a call and spin would take a core from the next contestant. OpenMP's are
+/// ended, as a soft pause leaves them spinning, and any others get time to fall asleep.
+void quieten_threads(int threads) {
+  if (threads > 1) omp_pause_resource_all(omp_pause_hard);
+  const double limit = now() + kLongestSpin;
+  while (running_threads() > 1 && now() < limit)
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+}
 
 /// Returns the seconds of the call if its answer is right, and otherwise notes why not.
 std::optional<double> check(const Problem& problem, const Form& form, Timing& timing) {
@@ -71,7 +91,7 @@ std::vector<Runner> enter(const Problem& problem, Timing& timing, std::size_t nu
   for (Form& form : forms) {
     if (const auto seconds = check(problem, form, timing))
       runners.push_back({std::move(form), number, *seconds});
-    rest_openmp();
+    quieten_threads(timing.threads);
   }
   timing.note = timing.note.substr(0, timing.note.find('\n'));
   // A peer is free to use whichever form works, but a subject answers for all of its own.
@@ -147,8 +167,9 @@ std::vector<Timing> race(const Problem& problem, const std::vector<Contestant>& 
     std::ranges::shuffle(runners, random);
     for (Runner& runner : runners) {
       if (!takes_part(runner, round, turn)) continue;
-      take_turn(runner, timings[runner.timing].threads, turn);
-      rest_openmp();
+      const int threads = timings[runner.timing].threads;
+      take_turn(runner, threads, turn);
+      quieten_threads(threads);
     }
     drop_slow_forms(runners, timings.size());
   }
