@@ -11,6 +11,7 @@
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/formats/files.hpp"
+#include "poolcheck/formats/onnx_model.hpp"
 #include "poolcheck/formats/reshape.hpp"
 
 namespace poolcheck {
@@ -99,7 +100,10 @@ Attribute attribute_of(const onnx::AttributeProto& proto) {
     return Attribute::scalar(double{proto.f()});
   if (proto.has_i() || proto.type() == onnx::AttributeProto::INT)
     return Attribute::scalar(std::int64_t{proto.i()});
-  return Attribute::list({proto.ints().begin(), proto.ints().end()});
+  Attribute list = Attribute::list({proto.ints().begin(), proto.ints().end()});
+  for (const float real : proto.floats()) list.items.emplace_back(double{real});
+  for (const std::string& text : proto.strings()) list.items.emplace_back(text);
+  return list;
 }
 
 bool is_default_domain(const std::string& domain) { return domain.empty() || domain == "ai.onnx"; }
@@ -129,7 +133,12 @@ class Folding {
     question_.opset = {"onnx", opset_version(model)};
     read_inputs();
     for (const onnx::NodeProto& node : graph_.node()) fold(node);
-    read_expected();
+    // The reproducer of an invalid case has no output to store.
+    if (model.producer_name() == kOnnxProducer && !fs::exists(data_set / "output_0.pb")) {
+      question_.indices = !indices_.empty();
+    } else {
+      read_expected();
+    }
   }
 
   StoredCase take() {

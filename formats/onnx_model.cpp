@@ -12,14 +12,6 @@
 namespace poolcheck {
 namespace {
 
-/// That of the ONNX release which brought the opset, as runtimes refuse any newer than their own.
-std::int64_t ir_version_for(int opset) {
-  constexpr int kFirstIrVersion = 3;
-  constexpr std::array kOpsetsWithNewIr{9, 10, 11, 12, 15, 19, 21, 23, 24, 25};
-  return kFirstIrVersion +
-         std::ranges::count_if(kOpsetsWithNewIr, [&](int first) { return first <= opset; });
-}
-
 /// ONNX has no flags, only integers.
 std::optional<std::int64_t> as_onnx_integer(const Scalar& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? 1 : 0;
@@ -74,8 +66,8 @@ std::string onnx_model(const Case& question, ModelShapes shapes) {
   if (question.opset.family != "onnx")
     throw InputError("an ONNX model cannot hold a case of " + to_string(question.opset));
   onnx::ModelProto model;
-  model.set_ir_version(ir_version_for(question.opset.version));
-  model.set_producer_name("poolcheck");
+  model.set_ir_version(onnx_ir_version(question.opset.version));
+  model.set_producer_name(kOnnxProducer);
   model.add_opset_import()->set_version(question.opset.version);
   model.mutable_opset_import(0)->set_domain("");
   onnx::GraphProto& graph = *model.mutable_graph();
@@ -108,6 +100,23 @@ std::string onnx_model(const Case& question, ModelShapes shapes) {
     declare_onnx_value(*graph.add_output(), "indices", ElementType::i64, input.rank());
   }
   return model.SerializeAsString();
+}
+
+std::string onnx_tensor(const Tensor& tensor, const std::string& name) {
+  onnx::TensorProto proto;
+  proto.set_name(name);
+  proto.set_data_type(onnx_type_code(tensor.type()));
+  for (const std::int64_t size : tensor.shape()) proto.add_dims(size);
+  proto.mutable_raw_data()->assign(reinterpret_cast<const char*>(tensor.bytes().data()),
+                                   tensor.bytes().size());
+  return proto.SerializeAsString();
+}
+
+std::int64_t onnx_ir_version(int opset) {
+  constexpr int kFirstIrVersion = 3;
+  constexpr std::array kOpsetsWithNewIr{9, 10, 11, 12, 15, 19, 21, 23, 24, 25};
+  return kFirstIrVersion +
+         std::ranges::count_if(kOpsetsWithNewIr, [&](int first) { return first <= opset; });
 }
 
 int onnx_type_code(ElementType type) {

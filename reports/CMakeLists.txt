@@ -1,7 +1,8 @@
 find_package(pugixml REQUIRED)
 
 poolcheck_library(reports commands.cpp digest.cpp explanation.cpp html.cpp junit.cpp lean_json.cpp
-                  progress.cpp report_files.cpp results_json.cpp results_reader.cpp terminal.cpp text.cpp)
+                  markdown.cpp progress.cpp report_files.cpp results_json.cpp results_reader.cpp
+                  terminal.cpp text.cpp)
 target_link_libraries(poolcheck_reports PUBLIC poolcheck::suites
                       PRIVATE poolcheck::formats fmt::fmt pugixml::pugixml)
 # Reports are rendered once a run, so optimising harder would only slow the build.

@@ -63,15 +63,26 @@ std::optional<std::string> case_line(const Finding& finding) {
   return line;
 }
 
-std::string replay_command(const RunInfo& run, const Finding& finding) {
-  std::vector<std::string> replay{run.command.empty() ? "poolcheck" : run.command.front(), "replay",
-                                  "-", "--target",
-                                  finding.target == kStoredAnswers ? "reference" : finding.target};
-  replay.insert(replay.end(), run.judging_options.begin(), run.judging_options.end());
-  if (finding.accepted()) replay.emplace_back("--no-baseline");
+std::string program_of(const RunInfo& run) {
+  return run.command.empty() ? "poolcheck" : run.command.front();
+}
+
+std::string judging_words(const RunInfo& run, const Finding& finding) {
+  std::vector<std::string> words{"--target",
+                                 finding.target == kStoredAnswers ? "reference" : finding.target};
+  words.insert(words.end(), run.judging_options.begin(), run.judging_options.end());
+  if (finding.accepted()) words.emplace_back("--no-baseline");
+  return shell_command(words);
+}
+
+std::string replay_options(const RunInfo& run, const Finding& finding) {
   // Elsewhere than the default, which may hold the report that is being read.
-  replay.insert(replay.end(), {"--out", "poolcheck-out/finding"});
-  return print_case_command(finding) + " | " + shell_command(replay);
+  return judging_words(run, finding) + " --out poolcheck-out/finding";
+}
+
+std::string replay_command(const RunInfo& run, const Finding& finding) {
+  return print_case_command(finding) + " | " + shell_command({program_of(run), "replay", "-"}) +
+         " " + replay_options(run, finding);
 }
 
 }  // namespace poolcheck::reports

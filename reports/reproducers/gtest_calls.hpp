@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "poolcheck/reports/reproducers/subject.hpp"
+
+namespace poolcheck::reports {
+
+/// How a GoogleTest case reaches its subject.
+struct GtestCall {
+  std::vector<std::string> headers;
+  std::string flags;      ///< For the compiler, beside those for GoogleTest.
+  std::string constants;  ///< What `code` needs to know of the case.
+  std::string_view code;  ///< A file of gtest/, with FINDING in place of the test's name.
+};
+
+/// For a subject that has a lowering. One that C++ cannot call gets a function to fill in.
+GtestCall gtest_call(const Subject& subject);
+
+}  // namespace poolcheck::reports

@@ -1,0 +1,7 @@
+"""The case as OpenVINO IR."""
+
+from given import MODELS
+
+
+def model_bytes(path: str) -> bytes:
+    return MODELS[path].encode(errors="surrogateescape")

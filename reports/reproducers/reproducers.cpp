@@ -1,0 +1,84 @@
+#include "poolcheck/reports/reproducers/reproducers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <nlohmann/json.hpp>
+
+#include "poolcheck/reports/commands.hpp"
+#include "poolcheck/reports/lean_json.hpp"
+#include "poolcheck/reports/reproducers/writers.hpp"
+#include "poolcheck/reports/text.hpp"
+
+namespace poolcheck::reports {
+namespace {
+
+/// An id comes from a file when results are rendered again, so it may be anything.
+std::string plain_id(const std::string& id) {
+  constexpr std::size_t kLongestId = 64;
+  std::string plain = id.empty() ? "_" : id.substr(0, kLongestId);
+  std::ranges::replace_if(plain, [](char letter) { return !is_alphanumeric(letter); }, '_');
+  return plain;
+}
+
+std::string case_file_text(const Case& question) {
+  std::string text;
+  append_json(text, lean_json(question));
+  return visible_json(text) + '\n';
+}
+
+std::string replay_script(const RunInfo& run, const Subject& subject) {
+  return fmt::format(R"(#!/bin/sh
+# Replays {0}. Run it from the folder in which poolcheck ran, or name poolcheck in $POOLCHECK.
+program={1}
+exec "${{POOLCHECK:-$program}}" replay "$(dirname -- "$0")/{0}" {2} "$@"
+)",
+                     kCaseFile, shell_command({program_of(run)}), subject.replay_options);
+}
+
+}  // namespace
+
+std::vector<Reproducer> reproducers_of(const Result& result, const Finding& finding,
+                                       LongFiles long_files) {
+  const Subject subject(result, finding);
+  const Tensor& input = finding.shrunk.input;
+  const bool has_content = long_files == LongFiles::filled || !is_long(input);
+  std::vector<Reproducer> files{
+      {"Case file", std::string(kCaseFile), has_content ? case_file_text(finding.shrunk) : "",
+       has_content},
+      {"Replay command", "replay.sh", replay_script(result.run, subject)}};
+
+  const std::optional<RightAnswers> right = right_answers(subject);
+  std::string script;
+  if (right && has_script(subject)) {
+    script = python_script(subject, *right);
+    files.push_back({"Python script", std::string(kScriptFile), script});
+  }
+  if (right)
+    files.push_back({"GoogleTest case", std::string(kGtestFile), gtest_case(subject, *right)});
+  files.push_back({"Bug report", std::string(kBugReportFile), bug_report(subject, script)});
+  if (right && input_form(input) == InputForm::file) {
+    files.push_back({"Input of the script and the test", std::string(kInputFile),
+                     has_content ? bytes_of(input) : "", false});
+  }
+  if (right) std::ranges::move(model_files(subject, long_files), std::back_inserter(files));
+  return files;
+}
+
+std::string reproducer_folder(const Result& result, const Finding& finding) {
+  const std::string id = plain_id(finding.id);
+  int number = 1;
+  for (const Finding& other : result.findings) {
+    if (&other == &finding || (other.id == finding.id && other.target == finding.target)) break;
+    if (plain_id(other.id) == id) ++number;
+  }
+  return std::string(kReproducersFolder) + "/" + id +
+         (number > 1 ? "-" + std::to_string(number) : "");
+}
+
+bool has_script(const Result& result, const Finding& finding) {
+  return has_script(Subject(result, finding));
+}
+
+}  // namespace poolcheck::reports
