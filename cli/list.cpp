@@ -11,6 +11,7 @@
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/generators/situations.hpp"
 #include "poolcheck/reference/opsets.hpp"
+#include "poolcheck/reports/compare/documents.hpp"
 #include "poolcheck/suites/diagnosis/cause.hpp"
 #include "poolcheck/targets/registry.hpp"
 
@@ -95,10 +96,19 @@ void list_causes() {
     std::cout << fmt::format("{:<30} {}\n", cause.name, cause.sentence);
 }
 
+void list_differences() { std::cout << reports::differences_page(); }
+
 ExitStatus list_main(const Arguments& arguments) {
-  constexpr std::array<std::pair<std::string_view, void (*)()>, 5> kTopics{
+  if (arguments.has("markdown") && arguments.operands().front() != "differences") {
+    if (arguments.operands().front() != "rules")
+      throw InputError("--markdown is for the topics rules and differences");
+    std::cout << reports::rules_page();
+    return ExitStatus::success;
+  }
+  constexpr std::array<std::pair<std::string_view, void (*)()>, 6> kTopics{
       {{"opsets", list_opsets},
        {"rules", list_rules},
+       {"differences", list_differences},
        {"targets", list_targets},
        {"causes", list_causes},
        {"situations", list_situations}}};
@@ -116,16 +126,18 @@ ExitStatus list_main(const Arguments& arguments) {
 
 Command list_command() {
   return {.name = "list",
-          .operands = "opsets|rules|targets|causes|situations",
+          .operands = "opsets|rules|targets|causes|situations|differences",
           .least_operands = 1,
           .most_operands = 1,
-          .summary = "Show the known opsets, rules, targets, causes or situations.",
+          .summary = "Show the known opsets, rules, targets, causes, situations or differences.",
           .details =
-              "  opsets      each operator version, with its element types and attributes\n"
-              "  rules       each rule, with its standing, readings and source\n"
-              "  targets     what --target can name, and which are installed\n"
-              "  causes      the named wrong behaviours that a finding can cite\n"
-              "  situations  the conditions that a baseline entry can set\n",
+              "  opsets       each operator version, with its element types and attributes\n"
+              "  rules        each rule, with its standing, readings and source\n"
+              "  targets      what --target can name, and which are installed\n"
+              "  causes       the named wrong behaviours that a finding can cite\n"
+              "  situations   the conditions that a baseline entry can set\n"
+              "  differences  what `compare` finds between families and versions, in Markdown\n",
+          .options = {{"markdown", Option::Use::flag, "", "Print rules as the page in the docs."}},
           .run = list_main};
 }
 
