@@ -64,11 +64,15 @@ std::vector<SizeClause> clauses_for(const SizeRange& range, const std::vector<Tr
   std::optional<SizeClause> tail;
   for (std::int64_t least = 1; !tail; ++least) tail = periodic_tail(range, truths, least);
   std::vector<SizeClause> clauses;
+  // A stretch takes in the sizes below it that do not matter, unless it is one size.
   for (std::int64_t size = 1, least = 1; size < tail->least; ++size) {
     if (truths[size] == false) least = size + 1;
     if (truths[size] != true) continue;
-    if (clauses.empty() || clauses.back().least != least)
-      clauses.push_back({range.axis, range.name, least});
+    if (clauses.empty() || clauses.back().most < least) {
+      clauses.push_back({range.axis, range.name, size});
+    } else {
+      clauses.back().least = least;
+    }
     clauses.back().most = size;
   }
   if (!tail->remainders.empty()) clauses.push_back(*tail);
@@ -269,7 +273,7 @@ bool is_never(const Shape& shape, const std::vector<SizeRange>& ranges,
   if (predicate(settled) != false) return false;
   for (const SizeRange& range : ranges) {
     Shape trial = settled;
-    for (const std::int64_t size : sizes_down_to(range, 1)) {
+    for (std::int64_t size = 1; size <= range.last(); ++size) {
       trial[range.axis] = size;
       if (size != range.settled && predicate(trial) == true) return false;
     }

@@ -44,6 +44,9 @@ std::string clause_text(const SizeClause& clause) {
     remainders = fmt::format("is not {}", absent);
   } else if (clause.remainders.size() == 1) {
     remainders = fmt::format("= {}", clause.remainders.front());
+  } else if (const std::int64_t span = clause.remainders.back() - clause.remainders.front();
+             span > 1 && span + 1 == std::ssize(clause.remainders)) {
+    remainders = fmt::format("is {} to {}", clause.remainders.front(), clause.remainders.back());
   } else {
     remainders = "is in " + list_text(clause.remainders);
   }

@@ -84,7 +84,7 @@ std::string condition_text(const translation::Difference& difference) {
     parts.insert(parts.begin(), "the type is " + joined(types, " or "));
   }
   if (!difference.omitted.empty()) parts.insert(parts.begin(), "it is left out");
-  if (parts.empty()) return difference.is_exact ? "always" : "in some cases";
+  if (parts.empty()) return difference.is_exact ? "for these operators" : "in some cases";
   return (difference.is_exact ? "when " : "in some cases where ") + joined(parts, ", and ");
 }
 

@@ -20,6 +20,12 @@ bool is_whole(const std::optional<Spelling>& spelling) {
   return spelling && spelling->lost.empty();
 }
 
+bool has_global_pools(const Opset& opset) {
+  return std::ranges::any_of(family_of(opset).operators, [](const OperatorVersion& version) {
+    return version.op.starts_with("Global");
+  });
+}
+
 /// What `own` allows beyond its principal reading, and `other` does not.
 void add_latitude(const Lowering& own, const Lowering& other, std::size_t side,
                   std::vector<Sign>& signs) {
@@ -86,6 +92,9 @@ class Comparer {
 
     for_each_look(pair_of_two.axes.size(), [&](Look look, const std::vector<Shape>& shapes) {
       if (look.kind == Look::Kind::windowed) return try_look(look, shapes);
+      if (look.kind == Look::Kind::global && !has_global_pools(result_.opsets[0]) &&
+          !has_global_pools(result_.opsets[1]))
+        return;
       // A kernel that stands for a global pool follows the input.
       for (const Shape& shape : shapes) try_look(look, {shape});
     });
@@ -174,13 +183,12 @@ class Comparer {
     const std::size_t side = is_whole(spellings[0]) ? 0 : 1;
     if (!is_whole(spellings[side])) return;
     const Header& header = spellings[side]->header;
-    std::vector<std::string> lacking = {operator_phrase(look)};
+    std::vector<std::string> lacking{"more than three spatial axes"};
+    look.axes.resize(1);
     if (spellings[1 - side]) {
       lacking = spellings[1 - side]->lost;
-    } else {
-      // Of an operator that is missing altogether, the number of axes says nothing.
-      look.axes.resize(1);
-      if (find_gap(side, operator_phrase(look)) != nullptr) lacking = {operator_phrase(look)};
+    } else if (!spell(look, result_.opsets[1 - side])) {
+      lacking = {operator_phrase(look)};
     }
     for (const std::string& what : lacking) {
       Gap* gap = find_gap(side, what);

@@ -36,6 +36,10 @@ bool some_run(const Axis& axis, bool (*test)(const Run&)) {
   return false;
 }
 
+/// The first so many facts are switches that a reader looks for in a model, so a condition names
+/// those that are on even if its other statements imply them.
+constexpr std::size_t kSwitches = 5;
+
 /// Where two facts serve equally well, the earlier is taken.
 const std::vector<Fact>& all_facts() {
   using L = const Look&;
@@ -43,25 +47,24 @@ const std::vector<Fact>& all_facts() {
   static const std::vector<Fact> kFacts{
       {"the size is rounded up", "the size is rounded down",
        [](L look) { return look.rounds != Look::Rounds::floor; }},
-      {"rounding_type is ceil_torch", "rounding_type is not ceil_torch",
-       [](L look) { return look.rounds == Look::Rounds::ceil_torch; }},
-      {"the pads are explicit", "the pads are automatic",
-       [](L look) { return look.padding == Look::Padding::given; }},
       {"the padding is VALID", "the padding is not VALID",
        [](L look) { return look.padding == Look::Padding::valid; }},
       {"the padding is SAME", "the padding is not SAME", is_same_padded},
       {"padding counts in the divisor", "padding is left out of the divisor",
        [](L look) { return look.counts_padding; }},
       {"indices are asked for", "indices are not asked for", [](L look) { return look.indices; }},
+      {"rounding_type is ceil_torch", "rounding_type is not ceil_torch",
+       [](L look) { return look.rounds == Look::Rounds::ceil_torch; }},
+      {"the pads are explicit", "the pads are automatic",
+       [](L look) { return look.padding == Look::Padding::given; }},
       {"indices are column-major", nullptr, [](L look) { return look.column_major; }},
       {"N or C is above 1", nullptr,
        [](L look) { return element_count(look.shape) > plane_size(look); }},
       {"N is 0", "N is not 0", [](L look) { return look.shape.front() == 0; }},
       {"C is 0", nullptr, [](L look) { return look.shape[1] == 0; }},
-      {"a spatial axis is empty", "no spatial axis is empty",
-       [](L look) { return plane_size(look) == 0; }},
-      {"the input is empty", "the input is not empty",
-       [](L look) { return element_count(look.shape) == 0; }},
+      {"a spatial axis is empty", nullptr, [](L look) { return plane_size(look) == 0; }},
+      {"N or C is 0", nullptr, [](L look) { return look.shape[0] * look.shape[1] == 0; }},
+      {"the input is empty", nullptr, [](L look) { return element_count(look.shape) == 0; }},
       {"a plane has several elements", nullptr, [](L look) { return plane_size(look) > 1; }},
       {"there is one spatial axis", nullptr, [](L look) { return look.axes.size() == 1; }},
       {"there are two spatial axes", "there are not two spatial axes",
@@ -179,6 +182,10 @@ Description describe(const std::vector<Facts>& members, const std::vector<Facts>
   // Takes whichever statement rules out most, until no other could help.
   const std::ptrdiff_t fewest = count_admitted(shared, others);
   std::vector<Statement> chosen;
+  for (const Statement& statement : shared) {
+    if (statement.fact < kSwitches && statement.holds) chosen.push_back(statement);
+  }
+  const std::size_t switches = chosen.size();
   while (count_admitted(chosen, others) > fewest) {
     chosen.push_back(std::ranges::min(shared, {}, [&](const Statement& next) {
       std::vector<Statement> with = chosen;
@@ -186,7 +193,7 @@ Description describe(const std::vector<Facts>& members, const std::vector<Facts>
       return count_admitted(with, others);
     }));
   }
-  for (std::size_t i = chosen.size(); i-- > 0;) {
+  for (std::size_t i = chosen.size(); i-- > switches;) {
     std::vector<Statement> without = chosen;
     without.erase(without.begin() + static_cast<std::ptrdiff_t>(i));
     if (count_admitted(without, others) == fewest) chosen = without;

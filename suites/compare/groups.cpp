@@ -13,6 +13,8 @@ void add_once(std::vector<T>& all, const T& one) {
   if (std::ranges::find(all, one) == all.end()) all.push_back(one);
 }
 
+bool has_empty_input(const Pair& pair) { return element_count(pair.look.shape) == 0; }
+
 /// An example should show one difference, on an input that has elements, with few attributes.
 std::array<std::int64_t, 4> size_of(const Pair& pair, const std::vector<Sign>& signs) {
   const std::int64_t elements = element_count(pair.look.shape).value();
@@ -46,6 +48,9 @@ std::size_t Groups::group_for(const Pair& pair, const Sign& sign) {
     if (group.smallest.omitted != pair.omitted) return false;
     if (!pair.omitted.empty()) return true;
     if (own.side != sign.side || own.reading.has_value() != sign.reading.has_value()) return false;
+    if (sign.discrepancy.aspect == Aspect::validity &&
+        has_empty_input(group.smallest) != has_empty_input(pair))
+      return false;
     // Each operator takes its own types, which one list for several could not tell.
     const Look& look = group.smallest.look;
     if (sign.discrepancy.aspect == Aspect::validity && look.type != ElementType::f32 &&
@@ -63,6 +68,7 @@ std::size_t Groups::group_for(const Pair& pair, const Sign& sign) {
 void Groups::add(const Pair& pair, const std::vector<Sign>& signs) {
   const Kind kind{pair.headers[0].op, pair.headers[1].op, pair.look.type, pair.omitted};
   Trace trace{kinds_.try_emplace(kind, kinds_.size()).first->second, facts_of(pair.look)};
+  trace.is_empty = has_empty_input(pair);
   if (!signs.empty() && !signs.front().reading) {
     trace.first_aspect = signs.front().discrepancy.aspect;
     trace.side = signs.front().side;
@@ -88,6 +94,7 @@ Description Groups::description_of(const Group& group) const {
   std::set<Facts> others;
   const Aspect aspect = group.sign.discrepancy.aspect;
   const auto is_hidden = [&](const Trace& trace) {
+    if (trace.is_empty && !has_empty_input(group.smallest)) return true;
     if (!trace.first_aspect || group.sign.reading) return trace.first_aspect.has_value();
     if (aspect == Aspect::validity && trace.side != group.sign.side) return false;
     return *trace.first_aspect <= std::min(aspect, Aspect::windows);
@@ -104,16 +111,24 @@ Description Groups::description_of(const Group& group) const {
   return describe({members.begin(), members.end()}, {others.begin(), others.end()});
 }
 
-/// Groups that share a rule are one difference if one condition tells both, and is no longer.
+std::vector<ElementType> Groups::types_of(const Group& group) const {
+  std::set<ElementType> types;
+  for (const auto& [kind, number] : kinds_) {
+    if (group.kinds.contains(number)) types.insert(std::get<ElementType>(kind));
+  }
+  if (types.contains(ElementType::f32)) return {};
+  return {types.begin(), types.end()};
+}
+
+/// Two groups are one difference if they have the same condition, or share a rule and one condition
+/// that is no longer tells both.
 bool Groups::merge(Group& group, const Group& other) const {
-  const auto is_plain = [](const Group& one) {
-    return !one.sign.reading && one.smallest.omitted.empty();
-  };
   const Discrepancy& own = group.sign.discrepancy;
   const Discrepancy& more = other.sign.discrepancy;
-  if (!is_plain(group) || !is_plain(other) || own.aspect != more.aspect ||
-      own.aspect == Aspect::validity ||
-      std::ranges::find_first_of(own.rules, more.rules) == own.rules.end()) {
+  if (own.aspect != more.aspect || group.sign.side != other.sign.side ||
+      group.sign.reading != other.sign.reading ||
+      group.smallest.omitted != other.smallest.omitted || types_of(group) != types_of(other) ||
+      (own.aspect == Aspect::validity && own != more)) {
     return false;
   }
   Group both = other.size < group.size ? other : group;
@@ -125,9 +140,13 @@ bool Groups::merge(Group& group, const Group& other) const {
   }
   both.layers = group.layers + other.layers;
   const Description description = description_of(both);
-  const std::size_t longest =
-      std::max(description_of(group).statements.size(), description_of(other).statements.size());
-  if (!description.is_exact || description.statements.size() > longest) return false;
+  const std::vector<std::string> first = description_of(group).statements;
+  const std::vector<std::string> second = description_of(other).statements;
+  const bool share_rule = std::ranges::find_first_of(own.rules, more.rules) != own.rules.end();
+  if (!description.is_exact || (!share_rule && first != second) ||
+      description.statements.size() > std::max(first.size(), second.size())) {
+    return false;
+  }
   group = std::move(both);
   return true;
 }
@@ -139,6 +158,7 @@ Difference Groups::difference_of(const Group& group) const {
                         .omitted = group.smallest.omitted,
                         .reading = group.sign.reading,
                         .side = group.sign.side,
+                        .types = types_of(group),
                         .condition = std::move(description.statements),
                         .is_exact = description.is_exact,
                         .layers = group.layers,
@@ -147,10 +167,7 @@ Difference Groups::difference_of(const Group& group) const {
     if (!group.kinds.contains(number)) continue;
     add_once(difference.operators[0], std::get<0>(kind));
     add_once(difference.operators[1], std::get<1>(kind));
-    add_once(difference.types, std::get<2>(kind));
   }
-  std::ranges::sort(difference.types);
-  if (std::ranges::count(difference.types, ElementType::f32) > 0) difference.types.clear();
   return difference;
 }
 

@@ -58,6 +58,7 @@ class Groups {
     Facts facts = 0;
     std::optional<Aspect> first_aspect;  ///< Under the principal readings.
     std::size_t side = 0;
+    bool is_empty = false;
     std::vector<std::size_t> groups;
 
     auto operator<=>(const Trace&) const = default;
@@ -65,6 +66,7 @@ class Groups {
 
   std::size_t group_for(const Pair& pair, const Sign& sign);
   Description description_of(const Group& group) const;
+  std::vector<ElementType> types_of(const Group& group) const;
   bool merge(Group& group, const Group& other) const;
   Difference difference_of(const Group& group) const;
 

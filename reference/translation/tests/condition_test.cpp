@@ -21,6 +21,7 @@ TEST(SizeCondition, HasTheRightWordsAndHoldsFarBeyondTheSizesTried) {
       {[](Size h, Size w) { return h < 4 || w == 2; }, "H < 4 or W = 2"},
       {[](Size, Size w) { return w >= 3 && w <= 5; }, "W is 3 to 5"},
       {[](Size h, Size) { return h % 6 == 1 || h % 6 == 2; }, "H mod 6 is in [1, 2]"},
+      {[](Size h, Size) { return h % 6 > 2; }, "H mod 6 is 3 to 5"},
       {[](Size h, Size) { return h == 1 || (h > 4 && h % 2 == 0); },
        "H = 1 or (H > 4 and H mod 2 = 0)"}};
   // With the second, the combinations are too many to be tried one by one.

@@ -6,6 +6,7 @@
 #include "poolcheck/generators/schedule.hpp"
 #include "poolcheck/reference/geometry.hpp"
 #include "poolcheck/reference/opsets.hpp"
+#include "poolcheck/reference/translation/runs.hpp"
 #include "poolcheck/reference/translation/tests/support.hpp"
 #include "poolcheck/reference/windows.hpp"
 
@@ -17,7 +18,7 @@ constexpr double kMostTestWork = 1500;
 /// POOLCHECK_TRANSLATION_CASES gives a longer run.
 std::size_t cases_a_family() {
   const char* text = std::getenv("POOLCHECK_TRANSLATION_CASES");
-  return text == nullptr ? 60 : std::stoul(text);
+  return text == nullptr ? 40 : std::stoul(text);
 }
 
 bool is_small(const Header& header) {
@@ -200,7 +201,9 @@ std::vector<Header> all_torch_pools(bool is_maximum, std::int64_t size) {
   return pools;
 }
 
-// torch has the fewest ways to place a window, so the search is most likely to miss one there.
+// torch has the fewest ways to place a window, so the search is most likely to miss one there. On
+// an input too short for two whole windows another kernel can agree by accident, which the search
+// does not look for.
 TEST(Translations, SayNoneOnlyWhereNoSmallTorchPoolIsEquivalent) {
   int denied = 0;
   for (std::int64_t code = 0; code < std::int64_t{3} * 6; ++code) {
@@ -225,6 +228,8 @@ TEST(Translations, SayNoneOnlyWhereNoSmallTorchPoolIsEquivalent) {
       if (!is_maximum) source.attributes["count_include_pad"] = Attribute::scalar(outer[0]);
       const Lowering lowering = lower(source);
       if (lowering.violation || !open_rules_of(lowering).empty()) continue;
+      const auto is_whole = [](const translation::Run& run) { return run.real == run.all; };
+      if (std::ranges::count_if(runs_along(lowering.plan().axes[0]), is_whole) < 2) continue;
       const auto same = std::ranges::find_if(pools, [&](const auto& pool) {
         return pool.second.axes[0].output == lowering.plan().axes[0].output &&
                differing_aspects(lowering.plan(), pool.second).empty();

@@ -37,8 +37,7 @@ TEST(Translate, GivesExplicitPadsForAutomaticOnes) {
   EXPECT_EQ(equivalent_in("torch", same("[1]")),
             "max_pool1d(kernel_size=[3], padding=[1], stride=[1]) always");
   EXPECT_EQ(equivalent_in("torch", same("[2]")),
-            "max_pool1d(kernel_size=[3], padding=[1], stride=[2]) unless L = 4 or (L > 3 and L mod "
-            "2 = 0)");
+            "max_pool1d(kernel_size=[3], padding=[1], stride=[2]) unless L > 2 and L mod 2 = 0");
 }
 
 TEST(Translate, GivesEndPadsForARoundingMode) {

@@ -12,9 +12,9 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-const OpsetComparison& compared(const std::string& first, const std::string& second) {
+const OpsetComparison& compared(const char* first, const char* second) {
   static std::map<std::string, OpsetComparison> known;
-  const auto [entry, is_new] = known.try_emplace(first + " " + second);
+  const auto [entry, is_new] = known.try_emplace(std::string(first) + " " + second);
   if (is_new) entry->second = compare(parse_opset(first), parse_opset(second));
   return entry->second;
 }
@@ -37,11 +37,11 @@ Words condition_of(const OpsetComparison& comparison, Aspect aspect, const Words
 TEST(Compare, FindsOpenVinosCeilAndOverhangAgainstTorch) {
   const OpsetComparison& found = compared("torch", "openvino:14");
   EXPECT_EQ(condition_of(found, Aspect::shape, {"torch/late-window", "openvino/ceil"}),
-            (Words{"rounding_type is not ceil_torch",
+            (Words{"the size is rounded up", "rounding_type is not ceil_torch",
                    "a window starts at or past the end of the input"}));
   EXPECT_EQ(
       condition_of(found, Aspect::divisor, {"torch/overhang-divisor", "openvino/overhang-divisor"}),
-      (Words{"padding counts in the divisor",
+      (Words{"the size is rounded up", "padding counts in the divisor",
              "a window that starts before the end of the input overhangs the padded input",
              "some axis has a pad"}));
 }
@@ -49,13 +49,13 @@ TEST(Compare, FindsOpenVinosCeilAndOverhangAgainstTorch) {
 TEST(Compare, FindsTheDefaultsAndIndicesOfTorchAgainstOnnx) {
   const OpsetComparison& found = compared("torch", "onnx:22");
   EXPECT_EQ(condition_of(found, Aspect::indices, {"torch/index", "onnx/index"}),
-            Words{"N or C is above 1"});
+            (Words{"indices are asked for", "N or C is above 1"}));
   EXPECT_EQ(
       condition_of(found, Aspect::shape, {"torch/output-size", "onnx/output-size"}, "the stride"),
       (Words{"the kernel is above 1", "a stride of 1 gives several windows"}));
   EXPECT_EQ(condition_of(found, Aspect::divisor, {"torch/divisor", "onnx/divisor"},
                          "whether padding counts"),
-            Words{"a window has a tap on padding"});
+            Words{"some axis has a pad"});
 }
 
 TEST(Compare, FindsTheThreeLpNorms) {
@@ -74,7 +74,8 @@ TEST(Compare, FindsTheThreeLpNorms) {
 TEST(Compare, FindsWhatANewVersionSettlesOrAdds) {
   const OpsetComparison& found = compared("onnx:19", "onnx:22");
   EXPECT_EQ(condition_of(found, Aspect::shape, {"onnx/unstated-late-window", "onnx/late-window"}),
-            Words{"a window starts at or past the end of the input"});
+            (Words{"the size is rounded up", "the pads are explicit",
+                   "a window starts at or past the end of the input"}));
   EXPECT_NE(condition_of(found, Aspect::divisor, {"onnx/unstated-overhang-divisor"}),
             Words{"not found"});
   const std::vector<Gap>& gaps = compared("onnx:18", "onnx:19").gaps;
@@ -104,8 +105,9 @@ TEST(Compare, GivesExamplesThatTheJudgeTellsApart) {
       {"torch", "tract"},       {"onnx:19", "onnx:22"}, {"onnx:22", "openvino:16"},
       {"mindspore", "onnx:22"}};
   for (const auto& [first, second] : pairs) {
-    ASSERT_FALSE(compared(first, second).differences.empty());
-    for (const Difference& difference : compared(first, second).differences) {
+    const OpsetComparison& found = compared(first, second);
+    ASSERT_FALSE(found.differences.empty());
+    for (const Difference& difference : found.differences) {
       const Counterexample& example = difference.example;
       SCOPED_TRACE(to_text(example.first) + " " + to_text(example.second));
       EXPECT_EQ(example.first.input, example.second.input);
