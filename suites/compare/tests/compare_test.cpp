@@ -74,7 +74,7 @@ TEST(Compare, FindsTheThreeLpNorms) {
 TEST(Compare, FindsWhatANewVersionSettlesOrAdds) {
   const OpsetComparison& found = compared("onnx:19", "onnx:22");
   EXPECT_EQ(condition_of(found, Aspect::shape, {"onnx/unstated-late-window", "onnx/late-window"}),
-            (Words{"the size is rounded up", "the pads are explicit",
+            (Words{"the size is rounded up", "the padding is not VALID",
                    "a window starts at or past the end of the input"}));
   EXPECT_NE(condition_of(found, Aspect::divisor, {"onnx/unstated-overhang-divisor"}),
             Words{"not found"});
