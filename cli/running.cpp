@@ -70,10 +70,10 @@ bool is_interactive(int stream) {
 
 }  // namespace
 
-Session::Session(const Arguments& arguments)
+Session::Session(const Arguments& arguments, const std::vector<std::string>& usual)
     : arguments_(arguments),
       options_(run_options_of(arguments)),
-      targets_(targets_of(arguments)),
+      targets_(targets_of(arguments, usual)),
       progress_(std::cerr, is_interactive(STDERR_FILENO)) {
   at_place("--out", [&] { prepare_report_dir(out_of(arguments)); });
   // Neither a reader that leaves early, such as `head`, nor a limit on file size may end the run.

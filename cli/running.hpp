@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "poolcheck/cli/command.hpp"
 #include "poolcheck/cli/options.hpp"
@@ -14,7 +15,9 @@ namespace poolcheck {
 /// and a second one the program.
 class Session {
  public:
-  explicit Session(const Arguments& arguments);
+  /// `usual` are the targets where none is named.
+  explicit Session(const Arguments& arguments,
+                   const std::vector<std::string>& usual = {"optimized", "libtorch"});
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 

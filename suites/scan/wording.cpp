@@ -16,9 +16,4 @@ std::string attributes_text(const Attributes& attributes) {
   return text;
 }
 
-std::string layer_spelling(const Case& layer) {
-  const std::string head = to_string(layer.opset) + " " + layer.op;
-  return layer.attributes.empty() ? head : head + " " + attributes_text(layer.attributes);
-}
-
 }  // namespace poolcheck
