@@ -1,8 +1,8 @@
 find_package(pugixml REQUIRED)
 
-poolcheck_library(reports commands.cpp digest.cpp explanation.cpp html.cpp junit.cpp lean_json.cpp
-                  markdown.cpp progress.cpp report_files.cpp results_json.cpp results_reader.cpp
-                  terminal.cpp text.cpp)
+poolcheck_library(reports commands.cpp digest.cpp draft.cpp explanation.cpp html.cpp junit.cpp lean_json.cpp
+                  markdown.cpp next_step.cpp progress.cpp report_files.cpp results_json.cpp results_reader.cpp
+                  summary.cpp terminal.cpp text.cpp)
 target_link_libraries(poolcheck_reports PUBLIC poolcheck::suites
                       PRIVATE poolcheck::formats fmt::fmt pugixml::pugixml)
 # Reports are rendered once a run, so optimising harder would only slow the build.
@@ -13,7 +13,9 @@ endforeach()
 
 poolcheck_tests(reports
   SOURCES tests/console_test.cpp tests/documents_test.cpp tests/results_json_test.cpp
-          tests/samples.cpp tests/system_test.cpp
+          tests/samples.cpp tests/summary_test.cpp tests/system_test.cpp
+          reproducers/tests/files_test.cpp reproducers/tests/folder_test.cpp
+          reproducers/tests/right_answers_test.cpp
   LIBRARIES poolcheck::formats pugixml::pugixml)
 if(POOLCHECK_TESTS)
   poolcheck_embed(reports_tests tests/golden/first-release.json)

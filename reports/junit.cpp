@@ -8,6 +8,8 @@
 
 #include "poolcheck/reports/commands.hpp"
 #include "poolcheck/reports/digest.hpp"
+#include "poolcheck/reports/reproducers/reproducers.hpp"
+#include "poolcheck/reports/scan/layers.hpp"
 #include "poolcheck/reports/text.hpp"
 
 namespace poolcheck {
@@ -35,7 +37,7 @@ pugi::xml_node add_test(pugi::xml_node suite, std::string_view class_name, std::
   return test;
 }
 
-std::string finding_text(const RunInfo& run, const Finding& finding) {
+std::string finding_text(const Result& result, const Finding& finding) {
   const Rule& rule = finding.rule;
   std::string text =
       fmt::format("{} finding {}: {} ({} in {})\n{}\n", finding.accepted() ? "Accepted" : "New",
@@ -45,9 +47,10 @@ std::string finding_text(const RunInfo& run, const Finding& finding) {
   text += fmt::format("Rule {} ({}): {}\nSource: {}\n", rule.id, name(rule.standing),
                       rule.statement, rule.source);
   for (const std::string& reason : finding.reasons) text += fmt::format("Baseline: {}\n", reason);
-  return text + fmt::format("Case: {}\nReplay: {}\n",
+  return text + fmt::format("Case: {}\nReplay: {}\nReproducers: {}\n",
                             case_line(finding).value_or("too long to show; see results.json"),
-                            replay_command(run, finding));
+                            replay_command(result.run, finding),
+                            reproducer_folder(result, finding));
 }
 
 void add_cell(pugi::xml_node suite, const Result& result, const Cell& cell) {
@@ -64,7 +67,7 @@ void add_cell(pugi::xml_node suite, const Result& result, const Cell& cell) {
   for (const Finding* finding : findings_of(result, cell)) {
     const bool fails = cell.tally.failed > 0 && !finding->accepted();
     if (fails && first_failure == nullptr) first_failure = finding;
-    (fails ? failures : output).push_back(finding_text(result.run, *finding));
+    (fails ? failures : output).push_back(finding_text(result, *finding));
   }
   if (cell.tally.failed > 0) {
     // One element for all, since many readers show only the first.
@@ -81,9 +84,31 @@ void add_cell(pugi::xml_node suite, const Result& result, const Cell& cell) {
   add_text(test, "system-out", joined(output, "\n"));
 }
 
+void add_layer_suites(pugi::xml_node root, const Result& result) {
+  std::map<std::string, pugi::xml_node> suites;
+  for (const Layer& layer : result.layers) {
+    pugi::xml_node& suite = suites[layer.model];
+    if (!suite) {
+      suite = root.append_child("testsuite");
+      set(suite, "name", layer.model);
+    }
+    pugi::xml_node test = add_test(suite, layer.model, layer.title());
+    if (layer.is_hazard()) {
+      const pugi::xml_node failure = add_text(test, "failure", layer_text(layer));
+      set(failure, "message", cut(layer.remarks.front().text, kLongestMessage));
+      set(failure, "type", layer.status());
+      continue;
+    }
+    if (layer.status() == name(Remark::Kind::unchecked))
+      set(test.append_child("skipped"), "message",
+          cut(layer.remarks.front().text, kLongestMessage));
+    add_text(test, "system-out", layer_text(layer));
+  }
+}
+
 /// For a run that fails though no case may have.
 void add_failed_run(pugi::xml_node root, const Result& result) {
-  const bool is_empty = result.total().judged() == 0;
+  const bool is_empty = result.judged_nothing();
   const pugi::xml_node suite = root.append_child("testsuite");
   set(suite, "name", "poolcheck");
   const pugi::xml_node failure = add_text(
@@ -130,7 +155,8 @@ std::string junit_xml(const Result& result) {
   pugi::xml_node root = document.append_child("testsuites");
   set(root, "name", "poolcheck " + result.run.suite);
 
-  if (result.total().judged() == 0 || result.run.is_incomplete) add_failed_run(root, result);
+  if (result.judged_nothing() || result.run.is_incomplete) add_failed_run(root, result);
+  add_layer_suites(root, result);
   std::map<Opset, pugi::xml_node> suites;
   for (const Cell& cell : result.cells) {
     pugi::xml_node& suite = suites[cell.opset];

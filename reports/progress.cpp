@@ -59,7 +59,7 @@ void Progress::draw_bar(std::int64_t done, std::int64_t total, std::int64_t fail
   } else {
     parts.push_back(counted(done, "case"));
   }
-  if (failed > 0) parts.push_back(grouped(failed) + " failed");
+  if (failed > 0) parts.push_back(grouped(failed) + " to diagnose");
   const double seconds = std::chrono::duration<double>(now - start_).count();
   if (done > 0 && seconds > 0) {
     const double rate = static_cast<double>(done) / seconds;
@@ -82,7 +82,7 @@ void Progress::print_time(std::int64_t done, std::int64_t failed) {
   if (now - printed_at_.value_or(start_) < std::chrono::duration<double>(interval)) return;
   printed_at_ = now;
   stream_ << duration_text(std::chrono::duration<double>(now - start_).count()) + ": " +
-                 counted(done, "case") + ", " + grouped(failed) + " failed\n"
+                 counted(done, "case") + ", " + grouped(failed) + " to diagnose\n"
           << std::flush;
 }
 
@@ -91,7 +91,7 @@ void Progress::print_line(std::int64_t done, std::int64_t total, std::int64_t fa
   if (tenths <= tenths_printed_) return;
   tenths_printed_ = tenths;
   stream_ << grouped(tenths * 10) + "%: " + grouped(done) + " of " + counted(total, "case") + ", " +
-                 grouped(failed) + " failed\n"
+                 grouped(failed) + " to diagnose\n"
           << std::flush;
 }
 

@@ -18,6 +18,7 @@ class Progress {
            std::function<Time()> now = std::chrono::steady_clock::now);
 
   /// `done` and `total` count cases, `failed` verdicts. A total of 0 stands for an unknown one.
+  /// Diagnosis may yet find that the baseline accepts a failure, so none is called failed here.
   void update(std::int64_t done, std::int64_t total, std::int64_t failed);
 
   /// For a run that ends after so long, whatever its total.

@@ -1,122 +1,86 @@
 #include "poolcheck/reports/report_files.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <cerrno>
+#include <array>
+#include <deque>
 #include <nlohmann/json.hpp>
 #include <system_error>
-#include <utility>
 
-#include "poolcheck/core/input_error.hpp"
+#include "poolcheck/reports/draft.hpp"
 #include "poolcheck/reports/html.hpp"
 #include "poolcheck/reports/junit.hpp"
 #include "poolcheck/reports/lean_json.hpp"
+#include "poolcheck/reports/reproducers/folder.hpp"
+#include "poolcheck/reports/reproducers/reproducers.hpp"
 #include "poolcheck/reports/results_json.hpp"
-#include "poolcheck/reports/text.hpp"
+#include "poolcheck/reports/summary.hpp"
 
 namespace poolcheck {
 namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(const std::string& action, const fs::path& path, std::error_code cause) {
-  throw InputError("cannot " + action + " '" + reports::visible_line(path.string()) +
-                   "': " + cause.message());
-}
-
-/// A hidden file beside `destination`, which is removed again unless it is published.
-class Draft {
- public:
-  explicit Draft(fs::path destination) : destination_(std::move(destination)) {
-    const std::string stem =
-        "." + destination_.filename().string() + "." + std::to_string(::getpid()) + ".";
-    for (int attempt = 0; descriptor_ < 0; ++attempt) {
-      path_ = destination_.parent_path() / (stem + std::to_string(attempt));
-      descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-      check(descriptor_ >= 0 || errno == EEXIST);
-    }
-  }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() {
-    if (descriptor_ >= 0) ::close(descriptor_);
-    if (!path_.empty()) ::unlink(path_.c_str());
-  }
-
-  /// Sets the whole content.
-  void write(std::string_view text) {
-    while (!text.empty()) {
-      const ssize_t written = ::write(descriptor_, text.data(), text.size());
-      check(written >= 0 || errno == EINTR);
-      if (written > 0) text.remove_prefix(static_cast<std::size_t>(written));
-    }
-    // Some file systems report a full disk only now. Others cannot synchronise at all.
-    check(::fsync(descriptor_) == 0 || errno == EINVAL);
-    check(::close(std::exchange(descriptor_, -1)) == 0);
-  }
-
-  void publish() {
-    std::error_code error;
-    fs::rename(path_, destination_, error);
-    if (error) fail("replace", destination_, error);
-    path_.clear();
-  }
-
- private:
-  void check(bool succeeded) const {
-    if (succeeded) return;
-    const std::error_code cause(errno, std::generic_category());
-    fail("write", destination_, cause);
-  }
-
-  fs::path destination_;
-  fs::path path_;
-  int descriptor_ = -1;
+struct ReportFile {
+  std::string_view name;
+  std::string (*render)(const Result&);
+  /// What the start of the file holds in every release, so that it is told from a user's own.
+  std::array<std::string_view, 2> marks;
 };
 
-void make_folder(const fs::path& dir) {
+constexpr std::size_t kMarkedBytes = 1 << 16;
+const std::array<ReportFile, 4> kReportFiles{
+    {{kResultsFile,
+      [](const Result& result) { return results_json(result); },
+      {"\"format\"", "\"not_run\""}},
+     {kHtmlFile,
+      [](const Result& result) { return html_report(result); },
+      {"<title>", "· poolcheck "}},
+     {kJunitFile, junit_xml, {"<?xml", "<testsuites name=\"poolcheck "}},
+     {kSummaryFile, markdown_summary, {kSummaryMark, kSummaryMark}}}};
+
+void check_replaceable(const fs::path& path, const ReportFile& report) {
   std::error_code error;
-  fs::create_directories(dir, error);
-  if (error) fail("create the folder", dir, error);
+  const fs::file_status status = fs::symlink_status(path, error);
+  if (fs::is_directory(status))
+    reports::fail_to("write", path, std::make_error_code(std::errc::is_a_directory));
+  // An empty file holds nothing to lose.
+  if (!fs::exists(status) || (fs::is_regular_file(status) && fs::is_empty(path, error))) return;
+  const std::string start = reports::start_of(path, kMarkedBytes);
+  for (const std::string_view mark : report.marks) {
+    if (start.find(mark) == std::string::npos) reports::refuse_to_replace(path);
+  }
 }
 
 void make_room(const fs::path& dir) {
-  make_folder(dir);
+  reports::make_folder(dir);
+  for (const ReportFile& report : kReportFiles) check_replaceable(dir / report.name, report);
+  const fs::path reproducers = dir / reports::kReproducersFolder;
   std::error_code error;
-  for (const std::string_view file : {kResultsFile, kHtmlFile, kJunitFile}) {
-    if (fs::is_directory(fs::symlink_status(dir / file, error))) {
-      fail("write", dir / file, std::make_error_code(std::errc::is_a_directory));
-    }
-  }
+  if (fs::exists(fs::symlink_status(reproducers, error)) && !fs::is_directory(reproducers, error))
+    reports::refuse_to_replace(reproducers);
 }
 
 }  // namespace
 
 void prepare_report_dir(const fs::path& dir) {
   make_room(dir);
-  Draft(dir / kResultsFile).write("\n");
+  reports::Draft(dir / kResultsFile).write("\n");
 }
 
 void write_reports(const Result& result, const fs::path& dir) {
   make_room(dir);
-  Draft results(dir / kResultsFile);
-  Draft html(dir / kHtmlFile);
-  Draft junit(dir / kJunitFile);
-  results.write(results_json(result));
-  html.write(html_report(result));
-  junit.write(junit_xml(result));
-  results.publish();
-  html.publish();
-  junit.publish();
+  std::deque<reports::Draft> drafts;
+  for (const ReportFile& report : kReportFiles)
+    drafts.emplace_back(dir / report.name).write(report.render(result));
+  for (reports::Draft& draft : drafts) draft.publish();
+  reports::write_reproducers(result, dir);
 }
 
 void write_file(const fs::path& path, std::string_view text) {
   std::error_code error;
   const fs::path destination = fs::weakly_canonical(fs::absolute(path), error);
-  if (error) fail("write", path, error);
-  make_folder(destination.parent_path());
-  Draft draft(destination);
+  if (error) reports::fail_to("write", path, error);
+  reports::make_folder(destination.parent_path());
+  reports::Draft draft(destination);
   draft.write(text);
   draft.publish();
 }

@@ -3,11 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <utility>
 
 #include "poolcheck/reports/commands.hpp"
 #include "poolcheck/reports/digest.hpp"
+#include "poolcheck/reports/next_step.hpp"
 #include "poolcheck/reports/report_files.hpp"
+#include "poolcheck/reports/reproducers/reproducers.hpp"
+#include "poolcheck/reports/scan/layers.hpp"
 #include "poolcheck/reports/text.hpp"
 
 namespace poolcheck {
@@ -15,8 +20,15 @@ namespace {
 
 using namespace reports;
 
-constexpr std::size_t kMostFindings = 3;
-constexpr std::size_t kMostNotes = 5;
+/// How much of a result is shown. The first that fits the screen is taken.
+struct Detail {
+  std::size_t findings;
+  std::size_t notes;
+};
+constexpr std::array<Detail, 5> kDetails{{{3, 5}, {3, 2}, {2, 5}, {2, 2}, {1, 2}}};
+constexpr std::size_t kScreenRows = 40;
+constexpr std::size_t kScreenColumns = 120;
+
 constexpr std::size_t kMostListed = 3;
 constexpr std::size_t kLongestName = 32;
 constexpr std::size_t kLongestSentence = 300;
@@ -34,11 +46,19 @@ class Screen {
     const std::string shown = visible_line(text);
     const bool is_styled = colour_ && style != Style::plain;
     text_ += is_styled ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(style), shown) : shown;
+    column_ += shown.size();
     return *this;
   }
   void line(std::string_view text = "", Style style = Style::plain) {
     add(text, style).text_ += '\n';
+    rows_ += 1 + (std::exchange(column_, 0) / (kScreenColumns + 1));
   }
+  /// For text that is safe already, and whose line feeds have to stay.
+  void lines(std::string_view text) {
+    text_ += text;
+    rows_ += std::ranges::count(text, '\n');
+  }
+  bool fits() const { return rows_ <= kScreenRows; }
   void gap() {
     if (!text_.ends_with("\n\n")) line();
   }
@@ -47,6 +67,8 @@ class Screen {
  private:
   bool colour_;
   std::string text_;
+  std::size_t rows_ = 0;
+  std::size_t column_ = 0;
 };
 
 std::string short_name(std::string_view name) { return abridged(name, kLongestName); }
@@ -121,8 +143,8 @@ void print_finding(Screen& screen, const Finding& finding) {
                                  to_string(finding.shrunk.input.shape())));
 }
 
-void print_new_findings(Screen& screen, const Findings& findings) {
-  const std::size_t shown = std::min(findings.size(), kMostFindings);
+void print_new_findings(Screen& screen, const Findings& findings, std::size_t most) {
+  const std::size_t shown = std::min(findings.size(), most);
   for (std::size_t i = 0; i < shown; ++i) {
     const std::string group = group_name(*findings[i]);
     if (i == 0 || group != group_name(*findings[i - 1])) screen.line(group, Style::bold);
@@ -145,8 +167,8 @@ void print_accepted_findings(Screen& screen, const Findings& findings) {
   screen.line(": " + first_few(names, kMostListed));
 }
 
-void print_notes(Screen& screen, const std::vector<std::string>& notes) {
-  const std::size_t shown = std::min(notes.size(), kMostNotes);
+void print_notes(Screen& screen, const std::vector<std::string>& notes, std::size_t most) {
+  const std::size_t shown = std::min(notes.size(), most);
   for (std::size_t i = 0; i < shown; ++i) {
     screen.add("Note: ", Style::faint).line(cut(notes[i], kLongestSentence));
   }
@@ -155,12 +177,38 @@ void print_notes(Screen& screen, const std::vector<std::string>& notes) {
   }
 }
 
-std::string report_path(const std::filesystem::path& out_dir) {
-  const std::filesystem::path given = out_dir / kHtmlFile;
+std::string full_path(const std::filesystem::path& given) {
   std::error_code error;
   std::filesystem::path path = std::filesystem::absolute(given, error);
   if (!error) path = std::filesystem::weakly_canonical(path, error);
   return (error ? given : path).string();
+}
+
+void print_overview(Screen& screen, const Result& result) {
+  const bool passed = result.passed();
+  screen.add(passed ? "PASSED" : "FAILED", passed ? Style::green : Style::red);
+  screen.line(": " + headline(result), Style::bold);
+  screen.line(run_text(result));
+  screen.gap();
+  print_counts(screen, result);
+  screen.gap();
+  for (const TargetSummary& target : result.targets) print_paths(screen, target);
+  for (const TargetSummary& target : result.targets) {
+    if (target.left_out.empty()) continue;
+    screen.line(short_name(target.name) + " declares less than was selected: " +
+                cut(joined(target.left_out, " "), kLongestSentence / 2));
+  }
+  if (const std::string reach = reach_text(reach_of(result)); !reach.empty()) screen.line(reach);
+  screen.gap();
+}
+
+void print_ending(Screen& screen, const Result& result, const std::filesystem::path& out_dir) {
+  if (!new_findings(result).empty())
+    screen.line("Reproducers: " + full_path(out_dir / kReproducersFolder));
+  screen.line("Report: " + full_path(out_dir / kHtmlFile));
+  const NextStep next = next_step(result, out_dir);
+  screen.line("Next, " + next.purpose + ":", Style::bold);
+  screen.lines("  " + next.command + "\n");
 }
 
 }  // namespace
@@ -195,28 +243,21 @@ std::string changes_text(const Changes& changes) {
 
 std::string terminal_summary(const Result& result, const std::filesystem::path& out_dir,
                              bool colour) {
+  Screen overview(colour);
+  print_overview(overview, result);
   Screen screen(colour);
-  const bool passed = result.passed();
-  screen.add(passed ? "PASSED" : "FAILED", passed ? Style::green : Style::red);
-  screen.line(": " + headline(result), Style::bold);
-  screen.line(run_text(result));
-  screen.gap();
-  print_counts(screen, result);
-  screen.gap();
-  for (const TargetSummary& target : result.targets) print_paths(screen, target);
-  for (const TargetSummary& target : result.targets) {
-    if (target.left_out.empty()) continue;
-    screen.line(short_name(target.name) + " declares less than was selected: " +
-                cut(joined(target.left_out, " "), kLongestSentence / 2));
+  for (const Detail& detail : kDetails) {
+    screen = overview;
+    print_new_findings(screen, new_findings(result), detail.findings);
+    screen.gap();
+    print_accepted_findings(screen, accepted_findings(result));
+    print_notes(screen, all_notes(result), detail.notes);
+    print_ending(screen, result, out_dir);
+    if (screen.fits()) break;
   }
-  if (const std::string reach = reach_text(reach_of(result)); !reach.empty()) screen.line(reach);
-  screen.gap();
-  print_new_findings(screen, new_findings(result));
-  screen.gap();
-  print_accepted_findings(screen, accepted_findings(result));
-  print_notes(screen, all_notes(result));
-  screen.line("Report: " + report_path(out_dir));
-  return screen.text();
+  // A scan lists every layer, so they come before the screen that sums them up.
+  const std::string layers = layers_terminal(result, colour);
+  return layers + (layers.empty() ? "" : "\n") + screen.text();
 }
 
 }  // namespace poolcheck

@@ -8,7 +8,8 @@
 
 namespace poolcheck {
 
-/// About one screen, which ends with the absolute path of the HTML report in `out_dir`.
+/// One screen, which ends with the absolute path of the HTML report in `out_dir` and the next
+/// command to type. The layers of a scan come before it.
 std::string terminal_summary(const Result& result, const std::filesystem::path& out_dir,
                              bool colour);
 

@@ -92,7 +92,7 @@ TEST_F(Fuzzing, AFullDiskLeavesFilesThatOpenAndStillGivesTheVerdict) {
   EXPECT_TRUE(out().starts_with("PASSED: no findings\n200 cases")) << out() << err();
   EXPECT_TRUE(contains(err(), "cannot write 'poolcheck-out/results.json': File too large"));
   EXPECT_EQ(
-      std::distance(std::filesystem::directory_iterator(folder().path() / "poolcheck-out"), {}), 3);
+      std::distance(std::filesystem::directory_iterator(folder().path() / "poolcheck-out"), {}), 4);
   EXPECT_EQ(run("report poolcheck-out --out again"), 0);
   EXPECT_EQ(results("again").at("summary").at("cases"), 100);
 }

@@ -10,13 +10,34 @@ const std::string kCase =
     R"({"opset": "onnx:12", "op": "MaxPool", "attributes": {"kernel_shape": [2]}, )"
     R"("input": {"dtype": "f32", "shape": [1, 1, 2], "data": [1, "nan"]})";
 
-TEST_F(Program, CheckPassesAndWritesThreeReports) {
+TEST_F(Program, CheckPassesAndWritesItsReports) {
   ASSERT_EQ(run("check --cases 3000 --out 'a b'"), 0) << out() << err();
   EXPECT_TRUE(contains(out(), "a b/report.html"));
   EXPECT_TRUE(contains(folder().read("a b/results.json"), R"("cases": 3000)"));
   EXPECT_TRUE(contains(folder().read("a b/junit.xml"), "<testsuite "));
   EXPECT_TRUE(contains(folder().read("a b/report.html"), "GlobalLpPool"));
+  EXPECT_TRUE(contains(folder().read("a b/summary.md"), "poolcheck passed"));
   EXPECT_EQ((out() + err()).find_first_of("\r\x1b"), std::string::npos);
+}
+
+TEST_F(Program, TheNextCommandsAndTheReproducersFailUntilTheKernelIsMended) {
+  give_kernel("index-per-plane");
+  ASSERT_EQ(run("check --cases 300 --out \"it's out\"" + kOnKernel + " > first"), 1) << err();
+  EXPECT_EQ(shell("tail -n 1 first | sh > second"), 1) << err();
+  EXPECT_TRUE(contains(folder().read("second"), "numbers indices per plane"));
+  EXPECT_EQ(shell("tail -n 1 second | sh"), 1) << err();
+  EXPECT_TRUE(contains(out(), "numbers indices per plane"));
+  const std::string replay_script = "./it*/reproducers/*/replay.sh";
+  const std::string replay_model = "replay it*/reproducers/*/onnx" + kOnKernel;
+  EXPECT_EQ(shell(replay_script), 1) << err();
+  EXPECT_EQ(run(replay_model), 1) << err();
+
+  give_kernel("");
+  EXPECT_EQ(shell(replay_script), 0) << err();
+  EXPECT_EQ(run(replay_model), 0) << err();
+  EXPECT_EQ(results().at("summary").at("stored_answers"), 1);
+  EXPECT_EQ(run("check --cases 300 --out it*" + kOnKernel), 0) << err();
+  EXPECT_FALSE(std::filesystem::exists(folder().path() / "it's out/reproducers"));
 }
 
 TEST_F(Program, LibtorchFailsWithoutItsBaseline) {

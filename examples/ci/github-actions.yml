@@ -48,6 +48,9 @@ jobs:
           pattern: shard-*
           path: shards
       - run: poolcheck/run report shards/* --out merged
+      - name: Show the summary on the job's page
+        if: ${{ !cancelled() && hashFiles('merged/summary.md') != '' }}
+        run: cat merged/summary.md >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

@@ -1,6 +1,6 @@
-poolcheck_sources(poolcheck_reports bug_report.cpp gtest_calls.cpp gtest_case.cpp literals.cpp
-                  model_files.cpp python_parts.cpp python_script.cpp reproducers.cpp
-                  right_answers.cpp subject.cpp)
+poolcheck_sources(poolcheck_reports bug_report.cpp folder.cpp gtest_calls.cpp gtest_case.cpp literals.cpp
+                  manifest.cpp model_files.cpp python_parts.cpp python_script.cpp reproducers.cpp
+                  right_answers.cpp exhibit.cpp)
 foreach(part checking libtorch onnxruntime openvino own_kernel plugin types)
   poolcheck_embed(poolcheck_reports gtest/${part}.in)
 endforeach()

@@ -42,20 +42,20 @@ std::string answer_lines(std::string_view label, const Answer& answer) {
                      visible_line(cut(why, kLongestField)));
 }
 
-std::string what_happens(const Subject& subject) {
-  const Finding& finding = subject.finding;
+std::string what_happens(const Exhibit& exhibit) {
+  const Finding& finding = exhibit.finding;
   Json attributes = Json::object();
-  for (const auto& [name, value] : subject.question.attributes) attributes[name] = to_json(value);
+  for (const auto& [name, value] : exhibit.question.attributes) attributes[name] = to_json(value);
   const std::string lines =
       fmt::format("operator   {}\nattributes {}\n",
                   visible_line(cut(group_name(finding), kLongestField)),
                   visible_json(cut(to_text(attributes), kLongestField))) +
-      tensor_line("input", subject.question.input) + answer_lines("expected", finding.expected) +
+      tensor_line("input", exhibit.question.input) + answer_lines("expected", finding.expected) +
       (finding.actual ? answer_lines("actual", *finding.actual) : "actual     no answer\n");
   std::string text = fmt::format("### What happens\n\n{}\n\n{}\n", field_code(finding.message),
                                  markdown_block(lines));
   if (finding.cause && !finding.explanation.empty())
-    text += fmt::format("The answers are those of an implementation that {}.",
+    text += fmt::format("Further cases show that the implementation {}.",
                         field_prose(finding.explanation));
   if (!finding.conditions.empty()) {
     text += fmt::format("{}It was seen only {}.", text.ends_with('.') ? " " : "",
@@ -77,37 +77,37 @@ std::string why_it_is_wrong(const Rule& rule) {
   return text + "\n\n";
 }
 
-std::string environment(const Subject& subject) {
-  const Finding& finding = subject.finding;
-  std::string text = "### Environment\n\n- " + field_code(subject.target_text()) + "\n";
+std::string environment(const Exhibit& exhibit) {
+  const Finding& finding = exhibit.finding;
+  std::string text = "### Environment\n\n- " + field_code(exhibit.target_text()) + "\n";
   if (!finding.paths.empty()) text += "- Code paths: " + field_code(joined(finding.paths)) + "\n";
   if (!finding.opsets.empty()) text += "- Seen in " + field_code(opsets_text(finding)) + "\n";
   if (!finding.types.empty()) text += "- Only for " + field_code(joined(finding.types)) + "\n";
   return text + fmt::format("- Found by {} as {}, under the rule {}\n",
-                            field_code("poolcheck " + subject.poolcheck_version),
+                            field_code("poolcheck " + exhibit.poolcheck_version),
                             field_code(finding.id), field_code(finding.rule.id));
 }
 
-std::string by_replay(const Subject& subject) {
-  const Tensor& input = subject.question.input;
+std::string by_replay(const Exhibit& exhibit) {
+  const Tensor& input = exhibit.question.input;
   std::string text = fmt::format("`{}` is attached.\n\n", kCaseFile);
-  if (const auto line = input.size() <= 1024 ? case_line(subject.finding) : std::nullopt)
+  if (const auto line = input.size() <= 1024 ? case_line(exhibit.finding) : std::nullopt)
     text = fmt::format("Save this as `{}`:\n\n{}\n", kCaseFile, markdown_block(*line, "json"));
   const std::string command =
-      fmt::format("poolcheck replay {} {}", kCaseFile, subject.replay_options);
+      fmt::format("poolcheck replay {} {}", kCaseFile, exhibit.replay_options);
   return text + markdown_block(cut(command, 8 * kLongestField), "sh") +
-         (subject.lowering ? fmt::format("\n`{}` checks the same without poolcheck.\n", kGtestFile)
+         (exhibit.lowering ? fmt::format("\n`{}` checks the same without poolcheck.\n", kGtestFile)
                            : "");
 }
 
-std::string by_script(const Subject& subject, const std::string& script, std::size_t room) {
+std::string by_script(const Exhibit& exhibit, const std::string& script, std::size_t room) {
   std::string text =
-      markdown_block(fmt::format("{}\npython3 {}", pip_command(subject), kScriptFile), "sh") +
+      markdown_block(fmt::format("{}\npython3 {}", pip_command(exhibit), kScriptFile), "sh") +
       "\nThe script prints expected beside actual, and exits with 0 once the answer is right. It "
       "allows for rounding";
-  text += subject.is_strict ? ".\n\n"
+  text += exhibit.is_strict ? ".\n\n"
                             : " and for every reading that the specification leaves open.\n\n";
-  if (input_form(subject.question.input) == InputForm::file)
+  if (input_form(exhibit.question.input) == InputForm::file)
     text += fmt::format("It reads `{}`, which is attached.\n\n", kInputFile);
   const std::string folded = fmt::format("<details><summary>{}</summary>\n\n{}\n</details>\n",
                                          kScriptFile, markdown_block(script, "python"));
@@ -118,18 +118,18 @@ std::string by_script(const Subject& subject, const std::string& script, std::si
 
 }  // namespace
 
-std::string bug_report(const Subject& subject, const std::string& script) {
-  const Finding& finding = subject.finding;
+std::string bug_report(const Exhibit& exhibit, const std::string& script) {
+  const Finding& finding = exhibit.finding;
   const bool has_words = finding.cause && !finding.explanation.empty();
   const std::string head = fmt::format("## {}{}\n\n", field_code(group_name(finding)),
                                        has_words ? " " + field_prose(finding.explanation)
                                                  : ": " + std::string(symptom(finding.kind))) +
-                           what_happens(subject) + why_it_is_wrong(finding.rule) +
+                           what_happens(exhibit) + why_it_is_wrong(finding.rule) +
                            "### To reproduce\n\n";
-  const std::string tail = "\n" + environment(subject);
+  const std::string tail = "\n" + environment(exhibit);
   const std::size_t room =
       kLongestBugReport - std::min(kLongestBugReport, head.size() + tail.size());
-  return head + (script.empty() ? by_replay(subject) : by_script(subject, script, room)) + tail;
+  return head + (script.empty() ? by_replay(exhibit) : by_script(exhibit, script, room)) + tail;
 }
 
 }  // namespace poolcheck::reports

@@ -90,12 +90,12 @@ std::string cpp_bytes(std::string_view bytes, bool is_text) {
   return text + fmt::format(", {})", bytes.size());
 }
 
-std::string model_constants(const Subject& subject) {
+std::string model_constants(const Exhibit& exhibit) {
   std::string text =
       "struct Model {\n  std::string path, bytes, weights;\n};\n\nconst std::vector<Model> "
       "kModels{\n";
-  for (const std::string& path : subject.paths) {
-    const ModelForm form = model_form(subject.question, path);
+  for (const std::string& path : exhibit.paths) {
+    const ModelForm form = model_form(exhibit.question, path);
     const bool is_onnx = form.question.opset.family == "onnx";
     const OpenVinoIr model = is_onnx ? OpenVinoIr{onnx_model(form.question, form.shapes)}
                                      : openvino_ir(form.question, form.shapes);
@@ -140,14 +140,14 @@ std::string torch_call(const Case& question, const Plan& plan) {
                      plan.axes.size() > 1 ? ", " + given("divisor_override", "{}") : "");
 }
 
-GtestCall libtorch_call(const Subject& subject) {
+GtestCall libtorch_call(const Exhibit& exhibit) {
   constexpr std::array kScalarTypes{"Double", "Float", "Half", "BFloat16",
                                     "Char",   "Byte",  "Int",  "Long"};
-  const Case& question = subject.question;
-  const Plan& plan = *subject.plan();
+  const Case& question = exhibit.question;
+  const Plan& plan = *exhibit.plan();
   const bool is_pair = question.indices || question.op.starts_with("adaptive_max");
   std::vector<std::string> paths;
-  for (const std::string& path : subject.paths) paths.push_back(cpp_string(path));
+  for (const std::string& path : exhibit.paths) paths.push_back(cpp_string(path));
   // All of ATen takes several times as long to compile.
   std::string header = "ATen/ops/" + question.op;
   header += question.indices && question.op.starts_with("max") ? "_with_indices.h" : ".h";
@@ -238,16 +238,16 @@ std::string c_case(const poolcheck_case& c) {
                     c.attribute_count);
 }
 
-GtestCall plugin_call(const Subject& subject) {
-  const Plan* plan = subject.plan();
+GtestCall plugin_call(const Exhibit& exhibit) {
+  const Plan* plan = exhibit.plan();
   const Layout own = plan != nullptr ? plan->layout : Layout::planar;
   const auto constant = [](Layout layout) {
     return layout == Layout::planar ? "POOLCHECK_PLANAR" : "POOLCHECK_CHANNELS_LAST";
   };
   std::vector<std::string> layouts;
-  for (const Layout layout : subject.layouts) layouts.emplace_back(constant(layout));
+  for (const Layout layout : exhibit.layouts) layouts.emplace_back(constant(layout));
   if (layouts.empty() || plan == nullptr) layouts = {constant(own)};
-  const plugin::CaseView view(subject.question, own);
+  const plugin::CaseView view(exhibit.question, own);
   return {{"poolcheck_plugin.h", "sys/mman.h", "list", "optional"},
           "-I FOLDER_OF_poolcheck_plugin.h THE_PLUGIN_OR_ITS_OBJECTS",
           fmt::format("constexpr poolcheck_dtype kType = {};\nconstexpr bool kHasBatchAxis = {};\n"
@@ -260,18 +260,18 @@ GtestCall plugin_call(const Subject& subject) {
 
 }  // namespace
 
-GtestCall gtest_call(const Subject& subject) {
-  if (subject.callee == Callee::onnxruntime) {
+GtestCall gtest_call(const Exhibit& exhibit) {
+  if (exhibit.callee == Callee::onnxruntime) {
     return {{"onnxruntime_cxx_api.h"},
             "-I FOLDER_OF_onnxruntime_cxx_api.h -lonnxruntime",
-            model_constants(subject),
+            model_constants(exhibit),
             kOnnxRuntimeCode};
   }
-  if (subject.callee == Callee::openvino)
-    return {{"openvino/runtime/core.hpp"}, "-lopenvino", model_constants(subject), kOpenVinoCode};
-  if (subject.callee == Callee::torch && subject.plan() != nullptr) return libtorch_call(subject);
-  if (subject.callee == Callee::plugin) return plugin_call(subject);
-  return {{}, "YOUR_KERNEL", attribute_constants(subject.question.attributes), kOwnKernelCode};
+  if (exhibit.callee == Callee::openvino)
+    return {{"openvino/runtime/core.hpp"}, "-lopenvino", model_constants(exhibit), kOpenVinoCode};
+  if (exhibit.callee == Callee::torch && exhibit.plan() != nullptr) return libtorch_call(exhibit);
+  if (exhibit.callee == Callee::plugin) return plugin_call(exhibit);
+  return {{}, "YOUR_KERNEL", attribute_constants(exhibit.question.attributes), kOwnKernelCode};
 }
 
 }  // namespace poolcheck::reports

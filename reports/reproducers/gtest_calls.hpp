@@ -4,11 +4,11 @@
 #include <string_view>
 #include <vector>
 
-#include "poolcheck/reports/reproducers/subject.hpp"
+#include "poolcheck/reports/reproducers/exhibit.hpp"
 
 namespace poolcheck::reports {
 
-/// How a GoogleTest case reaches its subject.
+/// How a GoogleTest case reaches its target.
 struct GtestCall {
   std::vector<std::string> headers;
   std::string flags;      ///< For the compiler, beside those for GoogleTest.
@@ -16,7 +16,7 @@ struct GtestCall {
   std::string_view code;  ///< A file of gtest/, with FINDING in place of the test's name.
 };
 
-/// For a subject that has a lowering. One that C++ cannot call gets a function to fill in.
-GtestCall gtest_call(const Subject& subject);
+/// For an exhibit that has a lowering. One that C++ cannot call gets a function to fill in.
+GtestCall gtest_call(const Exhibit& exhibit);
 
 }  // namespace poolcheck::reports

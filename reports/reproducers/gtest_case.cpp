@@ -107,19 +107,19 @@ std::string cpp_right_element(const RightElement& element, ElementType type) {
                      cpp_element(type, element.value), element.index, joined(also));
 }
 
-std::string cpp_right_answers(const Subject& subject, const RightAnswers& right) {
+std::string cpp_right_answers(const Exhibit& exhibit, const RightAnswers& right) {
   std::string text = right.outputs.empty()
-                         ? comment("//", "The case is invalid: " + subject.lowering->violation->why)
+                         ? comment("//", "The case is invalid: " + exhibit.lowering->violation->why)
                          : "// One entry for each reading of the specification.\n";
   text += "const std::vector<RightOutputs> kRightOutputs{\n";
   for (const RightOutputs& outputs : right.outputs) {
     text += fmt::format("    {{{}, {{{}}}, {{\n", cpp_string(outputs.reading),
                         comma_separated(outputs.shape));
     for (const RightElement& element : outputs.elements)
-      text += cpp_right_element(element, subject.question.input.type());
+      text += cpp_right_element(element, exhibit.question.input.type());
     text += "    }},\n";
   }
-  const double seconds = subject.finding.kind == FailureKind::timeout ? subject.timeout : 0;
+  const double seconds = exhibit.finding.kind == FailureKind::timeout ? exhibit.timeout : 0;
   return text + fmt::format(
                     "}};\nconstexpr bool kRefusalIsRight = {};\n"
                     "constexpr bool kAnyOutputIsRight = {};\n"
@@ -127,9 +127,9 @@ std::string cpp_right_answers(const Subject& subject, const RightAnswers& right)
                     right.refusal, right.any_outputs, std::min(std::ceil(seconds), 1e9));
 }
 
-std::string cpp_head(const Subject& subject, const GtestCall& call) {
+std::string cpp_head(const Exhibit& exhibit, const GtestCall& call) {
   std::string text = "// Written by poolcheck, and does not need it.\n//\n";
-  for (const std::string& sentence : subject.description()) text += comment("//", sentence);
+  for (const std::string& sentence : exhibit.description()) text += comment("//", sentence);
   text += fmt::format("//\n//     c++ -std=c++20 {} {} -lgtest_main -lgtest && ./a.out\n\n",
                       kGtestFile, call.flags);
   std::vector<std::string> headers{"gtest/gtest.h"};
@@ -142,10 +142,10 @@ std::string cpp_head(const Subject& subject, const GtestCall& call) {
 
 }  // namespace
 
-std::string gtest_case(const Subject& subject, const RightAnswers& right) {
-  const Case& question = subject.question;
-  const GtestCall call = gtest_call(subject);
-  std::string test_name = question.op + "Finding" + subject.finding.id;
+std::string gtest_case(const Exhibit& exhibit, const RightAnswers& right) {
+  const Case& question = exhibit.question;
+  const GtestCall call = gtest_call(exhibit);
+  std::string test_name = question.op + "Finding" + exhibit.finding.id;
   std::erase_if(test_name, [](char letter) { return !is_alphanumeric(letter); });
   std::string code(call.code);
   constexpr std::string_view kPlaceholder = "FINDING";
@@ -157,9 +157,9 @@ std::string gtest_case(const Subject& subject, const RightAnswers& right) {
       "{}\nnamespace {{\n\n{}{}\n// ---- The case ----\n\n{}constexpr bool kWantsIndices = "
       "{};\n{}\n{}\n{}\n{}\n{}\n}}  "
       "// namespace\n",
-      cpp_head(subject, call), cpp_types(question.input.type(), right), kGtestTypes,
-      comment("//", group_name(subject.finding) + " " + to_text(attributes)), question.indices,
-      cpp_input(question.input), call.constants, cpp_right_answers(subject, right), kGtestChecking,
+      cpp_head(exhibit, call), cpp_types(question.input.type(), right), kGtestTypes,
+      comment("//", group_name(exhibit.finding) + " " + to_text(attributes)), question.indices,
+      cpp_input(question.input), call.constants, cpp_right_answers(exhibit, right), kGtestChecking,
       code);
 }
 

@@ -31,11 +31,11 @@ std::string npy_file(const Tensor& tensor) {
 }
 
 /// What the finding shows as expected, or the same with the indices that the model adds.
-Outputs outputs_with_indices(const Subject& subject, const Case& modelled, const Outputs& shown) {
+Outputs outputs_with_indices(const Exhibit& exhibit, const Case& modelled, const Outputs& shown) {
   const Lowering lowering = lower(modelled);
   std::optional<Outputs> principal;
   for (const Interpretation& interpretation : lowering.interpretations) {
-    Outputs outputs = evaluate(interpretation.plan, modelled.input, subject.accumulation).principal;
+    Outputs outputs = evaluate(interpretation.plan, modelled.input, exhibit.accumulation).principal;
     if (outputs.output == shown.output) return outputs;
     if (!principal) principal = std::move(outputs);
   }
@@ -44,11 +44,11 @@ Outputs outputs_with_indices(const Subject& subject, const Case& modelled, const
 
 }  // namespace
 
-std::vector<Reproducer> model_files(const Subject& subject, LongFiles long_files) {
-  if (!has_model(subject.question)) return {};
-  const bool is_runtime = subject.callee == Callee::onnxruntime ||
-                          subject.callee == Callee::openvino || subject.callee == Callee::tract;
-  const ModelForm form = model_form(subject.question, is_runtime ? subject.paths.front() : "");
+std::vector<Reproducer> model_files(const Exhibit& exhibit, LongFiles long_files) {
+  if (!has_model(exhibit.question)) return {};
+  const bool is_runtime = exhibit.callee == Callee::onnxruntime ||
+                          exhibit.callee == Callee::openvino || exhibit.callee == Callee::tract;
+  const ModelForm form = model_form(exhibit.question, is_runtime ? exhibit.paths.front() : "");
   const bool is_onnx = form.question.opset.family == "onnx";
 
   std::vector<Reproducer> files;
@@ -74,11 +74,11 @@ std::vector<Reproducer> model_files(const Subject& subject, LongFiles long_files
     files.push_back(std::move(file));
   };
   add("Its input", "input_0", "x", form.question.input);
-  const auto* expected = std::get_if<Outputs>(&subject.finding.expected);
+  const auto* expected = std::get_if<Outputs>(&exhibit.finding.expected);
   if (expected == nullptr) return files;
   std::optional<Outputs> indexed;
   if (form.question.indices && !expected->indices && has_content(expected->output))
-    expected = &indexed.emplace(outputs_with_indices(subject, form.question, *expected));
+    expected = &indexed.emplace(outputs_with_indices(exhibit, form.question, *expected));
   add("Its expected output", "output_0", "y", expected->output);
   if (form.question.indices) {
     // Without indices the output is long, and so only named.

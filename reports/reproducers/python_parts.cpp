@@ -58,12 +58,12 @@ struct Recipe {
   std::vector<std::string_view> modules;
 };
 
-Recipe recipe_for(const Subject& subject) {
-  switch (subject.callee) {
+Recipe recipe_for(const Exhibit& exhibit) {
+  switch (exhibit.callee) {
     case Callee::onnxruntime: return {"onnxruntime", {kOneNode, kCallOnnxRuntime}};
     case Callee::openvino:
       return {"openvino",
-              {subject.question.opset.family == "onnx" ? kOneNode : kIrModels, kCallOpenVino}};
+              {exhibit.question.opset.family == "onnx" ? kOneNode : kIrModels, kCallOpenVino}};
     case Callee::torch: return {"torch", {kCallTorch}};
     case Callee::onnx_reference: return {"onnx", {kOneNode, kCallEvaluator}};
     case Callee::tract: return {"tract", {kOneNode, kCallTract}};
@@ -133,32 +133,32 @@ class ScriptParts {
 
 }  // namespace
 
-std::string pip_command(const Subject& subject) {
-  const Recipe recipe = recipe_for(subject);
+std::string pip_command(const Exhibit& exhibit) {
+  const Recipe recipe = recipe_for(exhibit);
   std::string command = "pip install ";
   if (!recipe.package.empty()) {
     const std::string release =
-        subject.version.substr(0, subject.version.find_first_not_of("0123456789."));
+        exhibit.version.substr(0, exhibit.version.find_first_not_of("0123456789."));
     const bool is_release = !release.empty() && !release.ends_with('.');
     command += recipe.package + (is_release ? "==" + release : "") + " ";
   }
   if (recipe.package != "onnx" && std::ranges::count(recipe.modules, kOneNode) > 0)
     command += "onnx ";
-  if (subject.question.input.type() == ElementType::bf16) command += "ml_dtypes ";
-  return command + (subject.callee == Callee::mindspore ? "'numpy<2'" : "numpy");
+  if (exhibit.question.input.type() == ElementType::bf16) command += "ml_dtypes ";
+  return command + (exhibit.callee == Callee::mindspore ? "'numpy<2'" : "numpy");
 }
 
-std::string joined_script(const Subject& subject, const std::string& head,
+std::string joined_script(const Exhibit& exhibit, const std::string& head,
                           const std::string& constants) {
   ScriptParts parts;
-  for (const std::string_view module : recipe_for(subject).modules) parts.add_module(module);
+  for (const std::string_view module : recipe_for(exhibit).modules) parts.add_module(module);
   parts.add_module(kChecking);
   parts.add_import("from math import inf, nan");
-  if (subject.question.input.type() == ElementType::bf16) parts.add_import("import ml_dtypes");
-  if (input_form(subject.question.input) == InputForm::file)
+  if (exhibit.question.input.type() == ElementType::bf16) parts.add_import("import ml_dtypes");
+  if (input_form(exhibit.question.input) == InputForm::file)
     parts.add_import("from pathlib import Path");
   std::string settings;
-  if (subject.callee == Callee::onnxruntime) {
+  if (exhibit.callee == Callee::onnxruntime) {
     parts.add_import("import os");
     settings = "os.environ.setdefault(\"ORT_DISABLE_TELEMETRY\", \"1\")\n";
   }
@@ -166,7 +166,7 @@ std::string joined_script(const Subject& subject, const std::string& head,
       "{}\nfrom __future__ import annotations\n\n{}\n{}try:\n{}except ImportError as error:\n"
       "    print(error, {}, sep=\"; \", file=sys.stderr)\n    sys.exit(2)\n\n{}{}",
       head, parts.standard_imports(), settings, parts.package_imports(),
-      python_string("try: " + pip_command(subject)), constants, parts.bodies());
+      python_string("try: " + pip_command(exhibit)), constants, parts.bodies());
 }
 
 }  // namespace poolcheck::reports

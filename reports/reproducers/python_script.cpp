@@ -88,10 +88,10 @@ std::string python_input(const Tensor& input) {
                              bracketed("[", values, "]", "    "));
 }
 
-std::string python_ir(const Subject& subject) {
+std::string python_ir(const Exhibit& exhibit) {
   std::string text = "MODELS = {\n";
-  for (const std::string& path : subject.paths) {
-    const ModelForm form = model_form(subject.question, path);
+  for (const std::string& path : exhibit.paths) {
+    const ModelForm form = model_form(exhibit.question, path);
     const std::string xml = openvino_ir(form.question, form.shapes).xml;
     text += fmt::format("    {}: (\n", python_string(path));
     for (std::size_t start = 0, end = 0; start < xml.size(); start = end) {
@@ -100,13 +100,13 @@ std::string python_ir(const Subject& subject) {
     }
     text += "    ),\n";
   }
-  return text + "}\nWEIGHTS = " + python_bytes(openvino_ir(subject.question).weights) + '\n';
+  return text + "}\nWEIGHTS = " + python_bytes(openvino_ir(exhibit.question).weights) + '\n';
 }
 
 /// For each layout in which a user's target gets the case, as targets/exec does it.
-std::string python_requests(const Subject& subject) {
-  const Plan* plan = subject.plan();
-  const std::int64_t last = subject.question.input.rank() - 1;
+std::string python_requests(const Exhibit& exhibit) {
+  const Plan* plan = exhibit.plan();
+  const std::int64_t last = exhibit.question.input.rank() - 1;
   const auto request = [&](std::optional<Layout> layout) {
     const Layout own = plan == nullptr ? Layout::planar : plan->layout;
     const std::int64_t first = plan == nullptr || plan->has_batch_axis ? 1 : 0;
@@ -122,25 +122,25 @@ std::string python_requests(const Subject& subject) {
   };
   std::string text =
       "# A layout, where the channel axis moves from and to for it, and the plan.\nLAYOUTS = [\n";
-  if (subject.layouts.empty()) text += request(std::nullopt);
-  const bool takes_planar = std::ranges::count(subject.layouts, Layout::planar) > 0;
-  for (const Layout layout : subject.layouts) {
+  if (exhibit.layouts.empty()) text += request(std::nullopt);
+  const bool takes_planar = std::ranges::count(exhibit.layouts, Layout::planar) > 0;
+  for (const Layout layout : exhibit.layouts) {
     if (plan != nullptr || layout == Layout::planar || !takes_planar) text += request(layout);
   }
   return text + "]\n";
 }
 
-std::string python_question(const Subject& subject) {
-  const Case& question = subject.question;
-  const bool is_users = subject.callee == Callee::program || subject.callee == Callee::function;
+std::string python_question(const Exhibit& exhibit) {
+  const Case& question = exhibit.question;
+  const bool is_users = exhibit.callee == Callee::program || exhibit.callee == Callee::function;
   std::string text;
   if (is_users) {
-    text = fmt::format("TARGET = {}\nOPSET = {}\nDTYPE = \"{}\"\n", python_string(subject.argument),
+    text = fmt::format("TARGET = {}\nOPSET = {}\nDTYPE = \"{}\"\n", python_string(exhibit.argument),
                        python_string(to_string(question.opset)), name(question.input.type()));
   } else if (question.opset.family == "onnx") {
     text = fmt::format("OPSET_VERSION, IR_VERSION = {}, {}\n", question.opset.version,
                        onnx_ir_version(question.opset.version));
-    if (subject.callee == Callee::openvino) text += "WEIGHTS = b\"\"\n";
+    if (exhibit.callee == Callee::openvino) text += "WEIGHTS = b\"\"\n";
   }
   if (is_users || question.opset.family != "openvino") {
     Json attributes = Json::object();
@@ -148,11 +148,11 @@ std::string python_question(const Subject& subject) {
     text += fmt::format("OP = {}\nATTRIBUTES = {}\n", python_string(question.op),
                         python_value(is_users ? attributes : typed_attributes(question)));
   } else {
-    text += python_ir(subject);
+    text += python_ir(exhibit);
   }
   text += fmt::format("WANTS_INDICES = {}\n{}PATHS = {}\n", python_flag(question.indices),
-                      python_input(question.input), python_value(subject.paths));
-  return is_users ? text + python_requests(subject) : text;
+                      python_input(question.input), python_value(exhibit.paths));
+  return is_users ? text + python_requests(exhibit) : text;
 }
 
 std::string python_element(const RightElement& element, ElementType type, bool has_index) {
@@ -169,7 +169,7 @@ std::string python_element(const RightElement& element, ElementType type, bool h
                      has_index ? std::to_string(element.index) : "None", joined(also));
 }
 
-std::string python_right_answers(const Subject& subject, const RightAnswers& right) {
+std::string python_right_answers(const Exhibit& exhibit, const RightAnswers& right) {
   std::string text =
       "# For each reading of the specification: its name, the output's shape and its elements. An\n"
       "# element has a flat position, a value, an index, and what else is right there for rounding "
@@ -177,46 +177,46 @@ std::string python_right_answers(const Subject& subject, const RightAnswers& rig
       "# an open rule: (lowest value, highest value), and perhaps (..., first index, last index).\n"
       "RIGHT_OUTPUTS = [\n";
   if (right.outputs.empty()) {
-    text = comment("#", "The case is invalid: " + subject.lowering->violation->why) +
+    text = comment("#", "The case is invalid: " + exhibit.lowering->violation->why) +
            "RIGHT_OUTPUTS = [\n";
   }
   for (const RightOutputs& outputs : right.outputs) {
     text +=
         fmt::format("    ({}, {}, [\n", python_string(outputs.reading), to_string(outputs.shape));
     for (const RightElement& element : outputs.elements)
-      text += python_element(element, subject.question.input.type(), right.index_type.has_value());
+      text += python_element(element, exhibit.question.input.type(), right.index_type.has_value());
     text += "    ]),\n";
   }
-  const FailureKind kind = subject.finding.kind;
+  const FailureKind kind = exhibit.finding.kind;
   return text + fmt::format(
                     "]\nINDEX_TYPE = {}\nREFUSAL_IS_RIGHT = {}\nANY_OUTPUT_IS_RIGHT = {}\n"
                     "MOST_SECONDS, MOST_MEBIBYTES = {}, {}\n",
                     right.index_type ? numpy_type(*right.index_type) : "None",
                     python_flag(right.refusal), python_flag(right.any_outputs),
-                    kind == FailureKind::timeout ? real_literal(subject.timeout) : "None",
-                    kind == FailureKind::memory ? real_literal(subject.memory) : "None");
+                    kind == FailureKind::timeout ? real_literal(exhibit.timeout) : "None",
+                    kind == FailureKind::memory ? real_literal(exhibit.memory) : "None");
 }
 
 }  // namespace
 
-bool has_script(const Subject& subject) {
-  return subject.lowering && subject.callee != Callee::none && subject.callee != Callee::plugin;
+bool has_script(const Exhibit& exhibit) {
+  return exhibit.lowering && exhibit.callee != Callee::none && exhibit.callee != Callee::plugin;
 }
 
-std::string python_script(const Subject& subject, const RightAnswers& right) {
+std::string python_script(const Exhibit& exhibit, const RightAnswers& right) {
   // Python looks for the name of an encoding in the first two lines, so they hold no one's text.
   std::string head = "#!/usr/bin/env python3\n# Written by poolcheck, and does not need it.\n#\n";
-  for (const std::string& sentence : subject.description()) head += comment("#", sentence);
-  head += "#\n#     " + pip_command(subject) + "\n#     python3 reproduce.py";
-  if (subject.callee == Callee::program || subject.callee == Callee::function) {
-    head += subject.callee == Callee::program ? " [COMMAND]" : " [FILE:FUNCTION]";
+  for (const std::string& sentence : exhibit.description()) head += comment("#", sentence);
+  head += "#\n#     " + pip_command(exhibit) + "\n#     python3 reproduce.py";
+  if (exhibit.callee == Callee::program || exhibit.callee == Callee::function) {
+    head += exhibit.callee == Callee::program ? " [COMMAND]" : " [FILE:FUNCTION]";
     head += "    # from the folder in which poolcheck ran";
   }
   head +=
       "\n#\n# Exit status: 0 for a right answer, 2 if it cannot be tried, any other for the "
       "fault.\n";
-  return joined_script(subject, head,
-                       python_question(subject) + '\n' + python_right_answers(subject, right));
+  return joined_script(exhibit, head,
+                       python_question(exhibit) + '\n' + python_right_answers(exhibit, right));
 }
 
 }  // namespace poolcheck::reports

@@ -28,41 +28,41 @@ std::string case_file_text(const Case& question) {
   return visible_json(text) + '\n';
 }
 
-std::string replay_script(const RunInfo& run, const Subject& subject) {
+std::string replay_script(const RunInfo& run, const Exhibit& exhibit) {
   return fmt::format(R"(#!/bin/sh
 # Replays {0}. Run it from the folder in which poolcheck ran, or name poolcheck in $POOLCHECK.
 program={1}
 exec "${{POOLCHECK:-$program}}" replay "$(dirname -- "$0")/{0}" {2} "$@"
 )",
-                     kCaseFile, shell_command({program_of(run)}), subject.replay_options);
+                     kCaseFile, shell_command({program_of(run)}), exhibit.replay_options);
 }
 
 }  // namespace
 
 std::vector<Reproducer> reproducers_of(const Result& result, const Finding& finding,
                                        LongFiles long_files) {
-  const Subject subject(result, finding);
+  const Exhibit exhibit(result, finding);
   const Tensor& input = finding.shrunk.input;
   const bool has_content = long_files == LongFiles::filled || !is_long(input);
   std::vector<Reproducer> files{
       {"Case file", std::string(kCaseFile), has_content ? case_file_text(finding.shrunk) : "",
        has_content},
-      {"Replay command", "replay.sh", replay_script(result.run, subject)}};
+      {"Replay command", "replay.sh", replay_script(result.run, exhibit)}};
 
-  const std::optional<RightAnswers> right = right_answers(subject);
+  const std::optional<RightAnswers> right = right_answers(exhibit);
   std::string script;
-  if (right && has_script(subject)) {
-    script = python_script(subject, *right);
+  if (right && has_script(exhibit)) {
+    script = python_script(exhibit, *right);
     files.push_back({"Python script", std::string(kScriptFile), script});
   }
   if (right)
-    files.push_back({"GoogleTest case", std::string(kGtestFile), gtest_case(subject, *right)});
-  files.push_back({"Bug report", std::string(kBugReportFile), bug_report(subject, script)});
+    files.push_back({"GoogleTest case", std::string(kGtestFile), gtest_case(exhibit, *right)});
+  files.push_back({"Bug report", std::string(kBugReportFile), bug_report(exhibit, script)});
   if (right && input_form(input) == InputForm::file) {
     files.push_back({"Input of the script and the test", std::string(kInputFile),
                      has_content ? bytes_of(input) : "", false});
   }
-  if (right) std::ranges::move(model_files(subject, long_files), std::back_inserter(files));
+  if (right) std::ranges::move(model_files(exhibit, long_files), std::back_inserter(files));
   return files;
 }
 
@@ -78,7 +78,7 @@ std::string reproducer_folder(const Result& result, const Finding& finding) {
 }
 
 bool has_script(const Result& result, const Finding& finding) {
-  return has_script(Subject(result, finding));
+  return has_script(Exhibit(result, finding));
 }
 
 }  // namespace poolcheck::reports

@@ -39,14 +39,14 @@ std::set<std::int64_t> positions_to_check(std::int64_t count, const Finding& fin
 /// Asks the judge's own predicates, so that a reproducer cannot disagree with it.
 class ElementRules {
  public:
-  ElementRules(const Subject& subject, const Plan& plan, Window window, std::int64_t position)
-      : subject_(subject), plan_(plan), window_(std::move(window)), position_(position) {
+  ElementRules(const Exhibit& exhibit, const Plan& plan, Window window, std::int64_t position)
+      : exhibit_(exhibit), plan_(plan), window_(std::move(window)), position_(position) {
     inputs_.reserve(window_.taps.size());
     for (Tap& tap : window_.taps) {
       const std::int64_t offset = std::exchange(tap.offset, std::ssize(inputs_));
-      inputs_.push_back(subject.question.input.at(offset));
+      inputs_.push_back(exhibit.question.input.at(offset));
     }
-    reduced_ = reduce_window(plan, inputs_, window_, subject.accumulation);
+    reduced_ = reduce_window(plan, inputs_, window_, exhibit.accumulation);
     reduced_.value = round_to(plan.type, reduced_.value);
   }
 
@@ -71,7 +71,7 @@ class ElementRules {
 
  private:
   bool departs(std::string_view rule) const {
-    return !subject_.is_strict && subject_.lowering->family->rule(rule).standing == Standing::open;
+    return !exhibit_.is_strict && exhibit_.lowering->family->rule(rule).standing == Standing::open;
   }
 
   /// For a zero: whether both are.
@@ -126,14 +126,14 @@ class ElementRules {
   }
 
   Number given_index() const {
-    const std::optional<Answer>& actual = subject_.finding.actual;
+    const std::optional<Answer>& actual = exhibit_.finding.actual;
     const Outputs* outputs = actual ? std::get_if<Outputs>(&*actual) : nullptr;
     const bool is_there =
         outputs != nullptr && outputs->indices && position_ < outputs->indices->size();
     return is_there ? outputs->indices->at(position_) : kNaN;
   }
 
-  const Subject& subject_;
+  const Exhibit& exhibit_;
   const Plan& plan_;
   Window window_;  ///< Its offsets are into `inputs_`.
   std::int64_t position_;
@@ -151,23 +151,23 @@ std::string reading_text(const Interpretation& interpretation) {
 
 }  // namespace
 
-std::optional<RightAnswers> right_answers(const Subject& subject) {
-  if (!subject.lowering) return std::nullopt;
-  const Lowering& lowering = *subject.lowering;
-  if (lowering.violation) return RightAnswers{.refusal = true, .any_outputs = !subject.is_strict};
+std::optional<RightAnswers> right_answers(const Exhibit& exhibit) {
+  if (!exhibit.lowering) return std::nullopt;
+  const Lowering& lowering = *exhibit.lowering;
+  if (lowering.violation) return RightAnswers{.refusal = true, .any_outputs = !exhibit.is_strict};
 
   RightAnswers right{.refusal = lowering.refusal.has_value()};
   if (const auto& numbering = lowering.plan().indices) right.index_type = numbering->type;
   std::int64_t most_elements = 0;
   for (const Interpretation& interpretation : lowering.interpretations) {
-    if (subject.is_strict && !right.outputs.empty()) break;
+    if (exhibit.is_strict && !right.outputs.empty()) break;
     RightOutputs outputs{reading_text(interpretation), output_shape(interpretation.plan)};
     const std::int64_t count = element_count(outputs.shape).value();
     most_elements = std::max(most_elements, count);
     std::optional<Windows> windows;
-    for (const std::int64_t position : positions_to_check(count, subject.finding)) {
+    for (const std::int64_t position : positions_to_check(count, exhibit.finding)) {
       if (!windows) windows.emplace(interpretation.plan);
-      const ElementRules rules(subject, interpretation.plan,
+      const ElementRules rules(exhibit, interpretation.plan,
                                windows->at(coordinates_of(position, outputs.shape)), position);
       outputs.elements.push_back(rules.right_element());
       right.refusal = right.refusal || rules.is_undefined();
@@ -176,8 +176,8 @@ std::optional<RightAnswers> right_answers(const Subject& subject) {
   }
   // A window that allows a refusal may lie outside the sample.
   if (!right.refusal && most_elements > kMostChecked && most_elements <= kMostEvaluated)
-    right.refusal = Expectation(subject.question).refusal().has_value();
-  right.refusal = right.refusal && !subject.is_strict;
+    right.refusal = Expectation(exhibit.question).refusal().has_value();
+  right.refusal = right.refusal && !exhibit.is_strict;
   return right;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "poolcheck/reports/reproducers/subject.hpp"
+#include "poolcheck/reports/reproducers/exhibit.hpp"
 
 // The acceptable answers to a case as plain data, which a few lines in any language can check.
 namespace poolcheck::reports {
@@ -42,7 +42,7 @@ struct RightAnswers {
   bool any_outputs = false;
 };
 
-/// Nothing if the subject has no lowering.
-std::optional<RightAnswers> right_answers(const Subject& subject);
+/// Nothing if the exhibit has no lowering.
+std::optional<RightAnswers> right_answers(const Exhibit& exhibit);
 
 }  // namespace poolcheck::reports

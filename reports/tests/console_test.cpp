@@ -54,10 +54,10 @@ TEST(Terminal, ColourAddsNothingButColour) {
   EXPECT_EQ(text, kSummary);
 }
 
-TEST(Terminal, StartsWithTheVerdictAndEndsWithAnAbsolutePath) {
+TEST(Terminal, StartsWithTheVerdictAndGivesAnAbsolutePath) {
   const std::string text = terminal_summary(passing_result(), "./out", false);
   EXPECT_TRUE(text.starts_with("PASSED: no new findings\n"));
-  EXPECT_TRUE(text.ends_with((std::filesystem::current_path() / "out/report.html\n").string()));
+  EXPECT_TRUE(contains(text, (std::filesystem::current_path() / "out/report.html\n").string()));
   EXPECT_TRUE(terminal_summary({}, "out", false).starts_with("FAILED: nothing was judged\n"));
 }
 
@@ -70,8 +70,35 @@ TEST(Terminal, StaysShortHoweverMuchFailed) {
   const std::string text = terminal_summary(result, "/out", false);
   EXPECT_LE(std::ranges::count(text, '\n'), 40);
   EXPECT_LT(text.size(), 2500U);
-  EXPECT_NE(text.find("and 497 more new findings"), std::string::npos);
-  EXPECT_NE(text.find("and 95 more notes"), std::string::npos);
+  EXPECT_TRUE(contains(text, "and 497 more new findings"));
+  EXPECT_TRUE(contains(text, "and 95 more notes"));
+
+  for (Finding& finding : result.findings) finding.message = finding.explanation.assign(290, 'x');
+  const std::string wordy = terminal_summary(result, "/out", false);
+  EXPECT_TRUE(contains(wordy, "and 498 more new findings")) << "its lines wrap, so fewer fit";
+}
+
+std::string last_line(const Result& result, const std::string& out = "out") {
+  const std::string text = terminal_summary(result, out, false);
+  return text.substr(text.rfind("\n  ") + 3);
+}
+
+TEST(Terminal, EndsWithTheNextCommand) {
+  Result result = failing_result();
+  EXPECT_EQ(last_line(result, "-a b"),
+            "poolcheck replay './-a b/reproducers/a1b2c3/case.json' --target optimized --strict "
+            "--out poolcheck-out/finding\n");
+  result.run.suite = "replay";
+  EXPECT_EQ(last_line(result),
+            "poolcheck explain out/reproducers/a1b2c3/case.json --target optimized --strict\n");
+
+  result = passing_result();
+  result.run.command = {"bin/poolcheck", "check", "--target", "exec:a b", "--cases", "9", "--op=X"};
+  EXPECT_EQ(last_line(result),
+            "bin/poolcheck fuzz --time 10m --target 'exec:a b' '--op=X' --strict\n");
+  result.run.is_incomplete = true;
+  EXPECT_EQ(last_line(result), "bin/poolcheck check --target 'exec:a b' --cases 9 '--op=X'\n");
+  EXPECT_EQ(last_line({}), "poolcheck list targets\n");
 }
 
 TEST(Terminal, HostileTextStaysText) {
@@ -120,8 +147,8 @@ TEST(Progress, CountsDownARunWithATime) {
     bar.update(done, done, 2);
     lines.update(done, done, 2);
   }
-  EXPECT_TRUE(contains(screen.str(), "1,800 cases  2 failed  100/s  1 min 22 s left"));
-  EXPECT_EQ(log.str(), "12 s: 1,200 cases, 2 failed\n");
+  EXPECT_TRUE(contains(screen.str(), "1,800 cases  2 to diagnose  100/s  1 min 22 s left"));
+  EXPECT_EQ(log.str(), "12 s: 1,200 cases, 2 to diagnose\n");
 }
 
 TEST(Progress, PrintsAPlainLineForEachTenthReached) {
@@ -131,9 +158,9 @@ TEST(Progress, PrintsAPlainLineForEachTenthReached) {
     progress.update(done, 2000, done / 999);
   progress.finish();
   EXPECT_EQ(log.str(),
-            "10%: 200 of 2,000 cases, 0 failed\n"
-            "50%: 1,100 of 2,000 cases, 1 failed\n"
-            "100%: 2,000 of 2,000 cases, 2 failed\n");
+            "10%: 200 of 2,000 cases, 0 to diagnose\n"
+            "50%: 1,100 of 2,000 cases, 1 to diagnose\n"
+            "100%: 2,000 of 2,000 cases, 2 to diagnose\n");
 }
 
 TEST(Progress, RedrawsOneThrottledBarAndErasesIt) {
@@ -143,7 +170,8 @@ TEST(Progress, RedrawsOneThrottledBarAndErasesIt) {
   now += 2s;
   progress.update(5000, 20000, 3);
   const std::string bar =
-      "\r\x1b[K\x1b[?7l[#####...............] 5,000/20,000  3 failed  2,500/s  6.0 s left\x1b[?7h";
+      "\r\x1b[K\x1b[?7l[#####...............] 5,000/20,000  3 to diagnose  2,500/s  6.0 s "
+      "left\x1b[?7h";
   EXPECT_EQ(screen.str(), bar);
   now += 50ms;
   progress.update(5100, 20000, 3);

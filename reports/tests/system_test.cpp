@@ -12,6 +12,7 @@
 #include "poolcheck/reports/junit.hpp"
 #include "poolcheck/reports/report_files.hpp"
 #include "poolcheck/reports/results_json.hpp"
+#include "poolcheck/reports/summary.hpp"
 #include "poolcheck/reports/tests/samples.hpp"
 
 namespace poolcheck {
@@ -93,16 +94,32 @@ TEST_F(ReportFiles, PreparingNamesWhatIsInTheWay) {
             "cannot write '" + dir.string() + "/junit.xml': Is a directory");
 }
 
-TEST_F(ReportFiles, ReplacesItsThreeFilesAndNothingElse) {
+TEST_F(ReportFiles, LeavesAnotherProgramsFileOfTheSameName) {
+  for (const char* file :
+       {"results.json", "report.html", "junit.xml", "summary.md", "reproducers"}) {
+    folder.write(file, "<?xml?><testsuites name=\"pytest\"/><title>poolcheck</title>");
+    const std::string refusal = "poolcheck did not write '" + (dir / file).string();
+    EXPECT_TRUE(contains(input_error_of([&] { prepare_report_dir(dir); }), refusal));
+    EXPECT_TRUE(contains(input_error_of([&] { write_reports(failing_result(), dir); }), refusal));
+    EXPECT_TRUE(contains(read(file), "pytest"));
+    EXPECT_EQ(entries(), 1);
+    fs::remove(dir / file);
+  }
+  fs::create_symlink(dir / "nowhere", dir / "report.html");
+  EXPECT_TRUE(contains(input_error_of([&] { prepare_report_dir(dir); }), "did not write"));
+}
+
+TEST_F(ReportFiles, ReplacesItsOwnFilesAndNothingElse) {
   std::ofstream(dir / "mine") << "mine";
-  fs::create_symlink(dir / "mine", dir / "report.html");
+  write_reports(hostile_result(), dir);
   write_reports(failing_result(), dir);
   write_reports(passing_result(), dir);
   EXPECT_EQ(read("results.json"), results_json(passing_result()));
   EXPECT_EQ(read("report.html"), html_report(passing_result()));
   EXPECT_EQ(read("junit.xml"), junit_xml(passing_result()));
+  EXPECT_EQ(read("summary.md"), markdown_summary(passing_result()));
   EXPECT_EQ(read("mine"), "mine");
-  EXPECT_EQ(entries(), 4);
+  EXPECT_EQ(entries(), 6);
 }
 
 TEST_F(ReportFiles, RunningOutOfRoomKeepsAllTheOldReports) {
@@ -120,7 +137,7 @@ TEST_F(ReportFiles, RunningOutOfRoomKeepsAllTheOldReports) {
   EXPECT_EQ(error, "cannot write '" + dir.string() + "/report.html': File too large");
   EXPECT_EQ(read("results.json"), results_json(passing_result()));
   EXPECT_EQ(read("report.html"), html_report(passing_result()));
-  EXPECT_EQ(entries(), 3);
+  EXPECT_EQ(entries(), 5);
 }
 
 }  // namespace

@@ -27,8 +27,8 @@ enum class Callee {
 };
 
 /// A finding, and what its reproducers have to know of the run. It keeps references.
-struct Subject {
-  Subject(const Result& result, const Finding& shown);
+struct Exhibit {
+  Exhibit(const Result& result, const Finding& shown);
 
   const Finding& finding;
   const Case& question;

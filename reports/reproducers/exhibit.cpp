@@ -1,4 +1,4 @@
-#include "poolcheck/reports/reproducers/subject.hpp"
+#include "poolcheck/reports/reproducers/exhibit.hpp"
 
 #include <fmt/format.h>
 
@@ -63,7 +63,7 @@ void read_number(const std::vector<std::string>& options, std::string_view name,
 
 }  // namespace
 
-Subject::Subject(const Result& result, const Finding& shown)
+Exhibit::Exhibit(const Result& result, const Finding& shown)
     : finding(shown),
       question(shown.shrunk),
       replay_options(reports::replay_options(result.run, shown)),
@@ -93,15 +93,15 @@ Subject::Subject(const Result& result, const Finding& shown)
   }
 }
 
-const Plan* Subject::plan() const {
+const Plan* Exhibit::plan() const {
   return lowering && !lowering->violation ? &lowering->plan() : nullptr;
 }
 
-std::string Subject::target_text() const {
+std::string Exhibit::target_text() const {
   return version.empty() ? finding.target : finding.target + " " + version;
 }
 
-std::vector<std::string> Subject::description() const {
+std::vector<std::string> Exhibit::description() const {
   constexpr std::size_t kLongestSentence = 1000;
   std::vector<std::string> sentences{
       fmt::format("{}: {} in {}.", target_text(), symptom(finding.kind), group_name(finding)),
