@@ -84,9 +84,9 @@ class Speller {
          "uneven pads");
     note(look_.padding == Padding::same_upper, said.same_upper, "SAME_UPPER padding");
     note(look_.padding == Padding::same_lower, said.same_lower, "SAME_LOWER padding");
-    note(look_.rounds != Rounds::floor, said.ceil, "rounding up");
+    note(look_.rounds != Rounds::floor, said.ceil, "option to round up");
     note(said.ceil && look_.rounds == Rounds::ceil_torch, said.ceil_torch, "ceil_torch rounding");
-    note(look_.counts_padding && !look_.divisor, said.counting, "counting of padding");
+    note(look_.counts_padding && !look_.divisor, said.counting, "option to count padding");
     note(look_.divisor.has_value(), said.divisor, "fixed divisor");
     note(look_.indices, version_->has_indices, "indices");
     if (version_->has_indices) {

@@ -95,8 +95,23 @@ std::optional<Equivalent> best_equivalent(const Header& source, const Plan& plan
   return best;
 }
 
+/// Of candidates that all differ from `source`, the first of those that get furthest. Null if none
+/// has its windows.
+const Header* nearest_of(const std::vector<Header>& candidates, const Lowering& source) {
+  const Header* nearest = nullptr;
+  Aspect furthest = Aspect::windows;
+  for (const Header& candidate : candidates) {
+    const Aspect aspect =
+        discrepancies(source, lower(candidate.at(input_shape(source.plan())))).front().aspect;
+    if (aspect <= furthest) continue;
+    nearest = &candidate;
+    furthest = aspect;
+  }
+  return nearest;
+}
+
 std::string why_none(const Translation& translation, const Look& look, const Lowering& source,
-                     const std::vector<Header>& candidates) {
+                     const Header* nearest) {
   const std::string to = poolcheck::to_string(translation.to);
   std::string why;
   if (!translation.obvious) {
@@ -106,16 +121,6 @@ std::string why_none(const Translation& translation, const Look& look, const Low
                       translation.obvious->lost.front());
     for (std::size_t i = 1; i < translation.obvious->lost.size(); ++i)
       why += " and no " + translation.obvious->lost[i];
-  }
-  // A spelling is nearer than the obvious one only if it has the right windows.
-  const Header* nearest = nullptr;
-  Aspect farthest = Aspect::windows;
-  for (const Header& candidate : candidates) {
-    const Aspect aspect =
-        discrepancies(source, lower(candidate.at(translation.shape))).front().aspect;
-    if (aspect <= farthest) continue;
-    nearest = &candidate;
-    farthest = aspect;
   }
   if (nearest == nullptr && !why.empty()) return why;
   const Header& shown = nearest != nullptr ? *nearest : translation.obvious->header;
@@ -162,7 +167,10 @@ Translation translate(const Header& source, const Opset& to) {
   if (translation.obvious) candidates.insert(candidates.begin(), translation.obvious->header);
   translation.equivalent = best_equivalent(source, plan, candidates);
   if (!translation.equivalent) {
-    translation.why_not = why_none(translation, look, lowering, candidates);
+    const Header* nearest = nearest_of(candidates, lowering);
+    translation.why_not = why_none(translation, look, lowering, nearest);
+    if (nearest != nullptr && !(translation.obvious && nearest == &candidates.front()))
+      translation.nearest_counterexample = smallest_counterexample(sized, nearest->at(sized.shape));
     translation.recipe = find_recipe(sized, translation.to);
     return translation;
   }

@@ -58,6 +58,9 @@ struct Translation {
   std::optional<Equivalent> equivalent;
   /// Without an equivalent: why there is none, as a sentence without its full stop.
   std::string why_not;
+  /// Without an equivalent: against the nearest spelling, if that has the right windows and is not
+  /// the obvious mapping.
+  std::optional<Counterexample> nearest_counterexample;
   /// Without an equivalent, for `shape`. Also beside one that does not cover the source, if the
   /// recipe holds for every size.
   std::optional<Recipe> recipe;

@@ -165,6 +165,7 @@ Json difference_json(const translation::OpsetComparison& comparison,
 
 std::string translation_json(const Case& source, const translation::Translation& translation) {
   const bool has_none = !translation.violation && !translation.equivalent;
+  const auto& nearest = translation.nearest_counterexample;
   const Rule* nan_rule = translation.looser_nan_rule;
   return visible_json(to_text(
       JsonObject()
@@ -176,6 +177,7 @@ std::string translation_json(const Case& source, const translation::Translation&
           .with("equivalent",
                 translation.equivalent ? equivalent_json(source, translation) : Json())
           .with("why_not", has_none ? Json(translation.why_not) : Json())
+          .with("nearest_counterexample", nearest ? example_json(*nearest) : Json())
           .with("obvious", translation.obvious ? obvious_json(*translation.obvious) : Json())
           .with("recipe", translation.recipe ? recipe_json(*translation.recipe) : Json())
           .with("looser_nan_rule", nan_rule != nullptr ? Json(nan_rule->id) : Json())

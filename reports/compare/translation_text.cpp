@@ -27,6 +27,12 @@ std::string equivalent_text(const translation::Translation& translation) {
   return text;
 }
 
+std::string counterexample_text(const translation::Counterexample& example) {
+  std::string text = " Smallest counterexample:\n";
+  for (const std::string& line : example_lines(example)) text += "    " + line + "\n";
+  return text;
+}
+
 std::string obvious_text(const translation::ObviousMapping& obvious) {
   if (obvious.discrepancies.empty()) return "";
   std::vector<std::string> differences;
@@ -36,10 +42,7 @@ std::string obvious_text(const translation::ObviousMapping& obvious) {
   std::string text =
       fmt::format("  The obvious mapping differs in {}.", joined(differences, " and in "));
   if (!obvious.counterexample) return text + " It is " + to_string(obvious.header) + ".\n";
-  text += " Smallest counterexample:\n";
-  for (const std::string& line : example_lines(*obvious.counterexample))
-    text += "    " + line + "\n";
-  return text;
+  return text + counterexample_text(*obvious.counterexample);
 }
 
 std::string recipe_text(const translation::Translation& translation) {
@@ -91,6 +94,8 @@ std::string translation_text(const std::string& place,
               ? equivalent_text(translation)
               : fmt::format("  No single operator is equivalent: {}.\n", translation.why_not);
   if (translation.obvious) text += obvious_text(*translation.obvious);
+  if (const auto& example = translation.nearest_counterexample)
+    text += "  The nearest spelling is not equivalent." + counterexample_text(*example);
   if (!translation.equivalent) text += recipe_text(translation);
   if (translation.looser_nan_rule != nullptr && (translation.equivalent || translation.recipe)) {
     text += fmt::format("  A NaN wins a maximum in {}, but {} may skip it ({}).\n",

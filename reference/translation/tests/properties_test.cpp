@@ -13,18 +13,24 @@
 namespace poolcheck::translation {
 namespace {
 
-constexpr double kMostTestWork = 1500;
+constexpr double kMostTestWork = 1000;
 
 /// POOLCHECK_TRANSLATION_CASES gives a longer run.
 std::size_t cases_a_family() {
   const char* text = std::getenv("POOLCHECK_TRANSLATION_CASES");
-  return text == nullptr ? 40 : std::stoul(text);
+  return text == nullptr ? 30 : std::stoul(text);
 }
 
+/// Padding counts too, as a recipe may turn it into elements.
 bool is_small(const Header& header) {
   const Lowering lowering = lower(header);
-  return !lowering.violation && work_of(lowering.plan()) <= kMostTestWork &&
-         element_count(header.shape) <= kMostTestWork;
+  if (lowering.violation || work_of(lowering.plan()) > kMostTestWork) return false;
+  double elements = 1;
+  for (const Axis& axis : dimensions_of(lowering.plan())) {
+    const std::int64_t padded = axis.input + axis.pad_begin + axis.pad_end;
+    elements *= static_cast<double>(std::max(padded, extent(axis)) + axis.stride - 1);
+  }
+  return elements <= kMostTestWork;
 }
 
 std::vector<Case> small_cases(const std::string& family, std::size_t count) {

@@ -116,6 +116,16 @@ TEST(Translate, GivesTheConditionAndSmallestCounterexampleForDynamicAxes) {
   EXPECT_EQ(translation.looser_nan_rule->id, "openvino/nan-maximum");
 }
 
+TEST(Translate, ShowsTheRealObstacleWhereADefaultHidesIt) {
+  const Translation translation = into(
+      "onnx:22", layer("torch", "lp_pool1d", R"("kernel_size": 2, "norm_type": 1)", {1, 1, 8}));
+  EXPECT_EQ(translation.obvious->discrepancies.at(0).aspect, Aspect::shape);
+  EXPECT_TRUE(contains(translation.why_not, "the formula (torch/lp, onnx/lp)"));
+  const Counterexample& example = translation.nearest_counterexample.value();
+  EXPECT_EQ(std::get<Outputs>(example.first_answer).output.values(), std::vector<Number>{-3});
+  EXPECT_EQ(std::get<Outputs>(example.second_answer).output.values(), std::vector<Number>{3});
+}
+
 TEST(Translate, OffersARecipeWhereNoOperatorCoversTheDynamicAxes) {
   const Translation translation =
       into("torch", layer("onnx:22", "MaxPool", R"("kernel_shape": [2], "strides": [2])",
