@@ -1,12 +1,16 @@
 find_package(hwy 1.0 REQUIRED)
 
 # Each of these includes itself once for each instruction set.
-set(vector_sources convert.cpp float_math.cpp maximum.cpp sum.cpp)
+set(vector_sources kernels/convert.cpp kernels/indexed_maximum.cpp kernels/maximum.cpp kernels/rearrange.cpp
+                   kernels/scale.cpp kernels/sum.cpp)
 set_source_files_properties(${vector_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 poolcheck_library(optimized
-  division.cpp indices.cpp pass.cpp pipeline.cpp pool.cpp validate.cpp windows.cpp ${vector_sources})
-target_link_libraries(poolcheck_optimized PUBLIC poolcheck::core PRIVATE hwy::hwy)
+  executor.cpp pipeline.cpp pool.cpp scratch.cpp thread_pool.cpp kernels/wide_division.cpp ${vector_sources}
+  planning/arithmetic.cpp planning/columns.cpp planning/costs.cpp planning/division.cpp planning/slide.cpp planning/stencil.cpp
+  planning/route.cpp planning/scan.cpp planning/stacks.cpp planning/tiling.cpp planning/validate.cpp planning/windows.cpp)
+target_link_libraries(poolcheck_optimized PUBLIC poolcheck::core PRIVATE hwy::hwy Threads::Threads)
 
 poolcheck_tests(optimized
-  SOURCES tests/conversion_test.cpp tests/pool_test.cpp tests/reduction_test.cpp)
+  SOURCES tests/conversion_test.cpp tests/pool_test.cpp tests/reduction_test.cpp tests/resources_test.cpp
+          tests/routes_test.cpp)

@@ -1,182 +1,203 @@
 #include "poolcheck/optimized/pipeline.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <new>
-#include <span>
-#include <utility>
-
-#include "poolcheck/optimized/int128.hpp"
+#include <cstddef>
 
 namespace poolcheck::optimized {
 namespace {
 
-/// How many cells a step handles at once, where planes and rows are small enough to choose:
-/// enough to hide the calls, and few enough to stay in the first-level cache.
-constexpr std::int64_t kCellsPerStep = 2048;
+std::int64_t bytes_of(ElementType type) { return static_cast<std::int64_t>(traits(type).bytes); }
 
-constexpr std::size_t kCacheLine = 64;
-
-/// A normal number in every lane type, since arithmetic on subnormal slack is slow.
-constexpr int kFillByte = 0x45;
-
-ElementType lane_type(const Plan& plan) {
-  if (is_float(plan.type)) return plan.type == ElementType::f64 ? plan.type : ElementType::f32;
-  const bool is_wide = plan.type == ElementType::i64 || plan.reduction != Reduction::maximum;
-  return is_wide ? ElementType::i64 : ElementType::i32;
+const void* after(const void* memory, std::int64_t bytes) {
+  return static_cast<const std::byte*>(memory) + bytes;
 }
 
-/// Whether a sum could overflow 64 bits.
-bool needs_high_words(const Plan& plan, const Planes& planes) {
-  if (plan.reduction != Reduction::average || is_float(plan.type)) return false;
-  return plan.type == ElementType::i64 || !std::in_range<std::uint32_t>(planes.inputs);
-}
+void* after(void* memory, std::int64_t bytes) { return static_cast<std::byte*>(memory) + bytes; }
 
-bool divides(const Plan& plan) {
-  const bool by_one = plan.divisor.count == Divisor::Count::fixed && plan.divisor.value == 1;
-  return plan.reduction != Reduction::maximum && !by_one;
-}
-
-/// How many of `available` pieces of `cells` each make a step.
-std::int64_t per_step(Int128 cells, std::int64_t available) {
-  if (cells >= kCellsPerStep) return 1;
-  return std::min(available, kCellsPerStep / std::max<std::int64_t>(static_cast<int>(cells), 1));
-}
-
-/// Whole cache lines for `cells` and the slack after them.
-std::size_t buffer_bytes(Int128 cells, std::int64_t cell_bytes) {
-  if (cells > Int128{1} << 56) throw std::bad_array_new_length();
-  const auto bytes = static_cast<std::size_t>(cells * cell_bytes) + kSlackBytes;
-  return (bytes + kCacheLine - 1) / kCacheLine * kCacheLine;
-}
-
-Reduce kernel_for(const Pass& pass, const Reductions& reductions) {
-  switch (pass.lanes) {
-    case Pass::Lanes::windows: return reductions.windows;
-    case Pass::Lanes::taps: return reductions.taps;
-    default: return reductions.columns;
+Reductions reductions_for(std::int64_t target, const Arithmetic& arithmetic) {
+  switch (arithmetic.operation) {
+    case Arithmetic::Operation::quick_maximum:
+    case Arithmetic::Operation::maximum: return maximum_kernels(target, arithmetic);
+    case Arithmetic::Operation::indexed_maximum: return indexed_maximum_kernels(target, arithmetic);
+    default: return sum_kernels(target, arithmetic);
   }
+}
+
+/// How many cells outside its rows a pass may read.
+std::int64_t reach_of(const Pass& pass) {
+  if (std::holds_alternative<Across>(pass.table)) return kMostLanes;
+  return pass.short_windows() != nullptr ? pass.short_windows()->reach() : 0;
+}
+
+/// `cells` that are dense on one side, and `width` of each `full_width` on the other.
+Patch patch_of(std::int64_t cells, std::int64_t width, std::int64_t from_width,
+               std::int64_t to_width) {
+  if (from_width == to_width) return {1, cells};
+  return {cells / width, width, from_width, to_width};
 }
 
 }  // namespace
 
-Pipeline::Pipeline(const Plan& plan, std::int64_t target)
-    : planes_(plan),
-      element_(plan.type),
-      lane_(lane_type(plan)),
-      element_bytes_(static_cast<std::int64_t>(traits(element_).bytes)),
-      lane_bytes_(static_cast<std::int64_t>(traits(lane_).bytes)),
-      is_maximum_(plan.reduction == Reduction::maximum),
-      with_extras_(plan.indices || needs_high_words(plan, planes_)),
-      passes_(make_passes(plan)) {
-  if (plan.reduction == Reduction::lp) norm_ = Norm{plan.p, plan.absolute};
-  if (divides(plan)) division_.emplace(plan, lane_);
-  if (plan.indices) index_writer_.emplace(*plan.indices);
-  allocate_scratch();
-  use(target);
-}
-
-void Pipeline::use(std::int64_t target) {
-  const std::int64_t earlier_lane_count = reductions_.lane_count;
-  conversions_ = conversions(target, element_, lane_);
-  reductions_ = (is_maximum_ ? maximum_kernels : sum_kernels)(target, lane_, with_extras_);
-  Pass& first = passes_.front();
-  if (first.lanes == Pass::Lanes::windows && reductions_.lane_count != earlier_lane_count) {
-    make_shuffles(first, reductions_.lane_count, index_writer_.has_value());
-  }
-  if (norm_) {
-    const FloatKernels kernels = float_kernels(target, lane_, norm_->absolute);
-    norm_->power = kernels.power;
-    norm_->root = kernels.root;
-  }
-  if (division_) division_->use(target);
-}
-
-void Pipeline::forget() { std::memset(stage_, kFillByte, scratch_bytes_); }
-
-void Pipeline::allocate_scratch() {
-  Int128 plane_cells = 0;
-  for (const Pass& pass : passes_) {
-    plane_cells = std::max(plane_cells, Int128{pass.rows} * pass.output * pass.width);
-  }
-  const Pass& first = passes_.front();
-  const std::int64_t row_cells = first.input * first.width;
-  planes_per_tile_ = per_step(plane_cells, planes_.count);
-  rows_per_stage_ = per_step(row_cells, planes_per_tile_ * first.rows);
-
-  const Int128 tile_cells = plane_cells * planes_per_tile_;
-  const std::size_t stage = buffer_bytes(Int128{row_cells} * rows_per_stage_, lane_bytes_);
-  const std::size_t values = buffer_bytes(tile_cells, lane_bytes_);
-  const std::size_t extras = with_extras_ ? buffer_bytes(tile_cells, sizeof(std::int64_t)) : 0;
-  scratch_bytes_ = stage + (banks_.size() * (values + extras));
-
-  // Aligned by hand, since an aligned allocation takes several times as long as a plain one.
-  std::size_t space = scratch_bytes_ + kCacheLine;
-  scratch_.reset(::operator new(space));
-  void* start = scratch_.get();
-  auto* next = static_cast<std::byte*>(std::align(kCacheLine, scratch_bytes_, start, space));
-  const auto take = [&](std::size_t bytes) -> void* { return std::exchange(next, next + bytes); };
-  stage_ = take(stage);
-  for (Cells& bank : banks_) {
-    bank.values = take(values);
-    if (with_extras_) bank.extras = static_cast<std::int64_t*>(take(extras));
+Pipeline::Pipeline(const Tiling& tiling, const Arithmetic& arithmetic,
+                   const std::optional<IndexNumbering>& numbering, std::int64_t target)
+    : planes_(&tiling.planes()),
+      arithmetic_(arithmetic),
+      prefetches_(tiling.is_large()),
+      element_bytes_(bytes_of(arithmetic.element)),
+      lane_bytes_(bytes_of(arithmetic.lane)),
+      reductions_(reductions_for(target, arithmetic)),
+      conversions_(conversions(target, arithmetic)),
+      rearrangements_(
+          rearrangements(target, arithmetic.lane, numbering ? numbering->type : ElementType::i64)) {
+  if (arithmetic.divides || arithmetic.norm) scalings_ = scalings(target, arithmetic);
+  if (numbering) {
+    numbering_ = {bytes_of(numbering->type), numbering->batch_step, numbering->channel_step};
   }
 }
 
-void Pipeline::run(const void* input, void* output, void* indices) {
-  for (std::int64_t plane = 0; plane < planes_.count; plane += planes_per_tile_) {
-    const Tile tile{plane, std::min(planes_per_tile_, planes_.count - plane)};
-    auto [current, spare] = banks_;
-    run_first_pass(tile, input, current);
-    for (const Pass& pass : std::span(passes_).subspan(1)) {
-      reductions_.columns(pass, tile.plane_count * pass.rows, {current.values, current.extras},
-                          spare);
-      std::swap(current, spare);
+void Pipeline::run(const Tile& tile, Tensors tensors, const Scratch& scratch) const {
+  const Route& route = *tile.route;
+  void* const output = after(tensors.output, tile.to * element_bytes_);
+  Cells reduced;
+  for (std::size_t at = 0; at < route.passes.size(); ++at) {
+    const Pass& pass = route.passes[at];
+    Rows rows{{reduced.values, reduced.extras},
+              scratch.banks[at % 2],
+              tile.plane_count * pass.rows,
+              pass.from_cells,
+              pass.to_cells,
+              scratch.spare};
+    if (route.writes_output && at + 1 == route.passes.size()) {
+      rows.to.values = output;
+      rows.output_ahead = prefetches_ ? kBytesAhead : 0;
     }
-    finish(tile, current, spare, output, indices);
+    if (at == 0) {
+      reduce_input(tile, tensors.input, rows, scratch);
+    } else {
+      reduce(pass, rows, scratch);
+    }
+    reduced = rows.to;
+  }
+  if (!route.writes_output) finish(tile, reduced, output);
+  if (numbering_) write_indices(tile, reduced.extras, tensors.indices);
+}
+
+void Pipeline::reduce_input(const Tile& tile, const void* input, Rows rows,
+                            const Scratch& scratch) const {
+  const Route& route = *tile.route;
+  const Pass& pass = route.passes.front();
+  const std::int64_t width = planes_->width;
+  rows.from.values = after(input, tile.from * element_bytes_);
+  if (route.reads_elements) {
+    rows.input_ahead = prefetches_ ? kBytesAhead : 0;
+    const auto* columns = std::get_if<Columns>(&pass.table);
+    return columns != nullptr ? reductions_.element_columns(*columns, rows)
+                              : reduce(pass, rows, scratch);
+  }
+
+  // Rows are read in place if they need no change, and the input has the slack around them.
+  const std::int64_t reach = reach_of(pass);
+  const std::int64_t end = planes_->count * planes_->inputs * width;
+  const auto is_in_place = [&](std::int64_t first, std::int64_t cells) {
+    return arithmetic_.is_native() && route.width == width && first >= reach &&
+           end - first - cells >= reach;
+  };
+  const std::int64_t count = rows.count;
+  const Cells to = rows.to;
+  const std::int64_t step =
+      is_in_place(tile.from, count * pass.from_cells) ? count : rows_per_stage(pass);
+  for (std::int64_t row = 0; row < count; row += step) {
+    rows.count = std::min(step, count - row);
+    rows.to = advanced(to, row * pass.to_cells);
+    const std::int64_t cells = rows.count * pass.from_cells;
+    const std::int64_t first =
+        tile.from + (row == 0 ? 0 : row * pass.from_cells / route.width * width);
+    rows.from.values = after(input, first * element_bytes_);
+    rows.input_ahead =
+        std::holds_alternative<Slide>(pass.table) ? cells * element_bytes_ : kBytesAhead;
+    if (!is_in_place(first, cells)) {
+      if (!arithmetic_.norm || arithmetic_.lane != arithmetic_.element || route.width != width) {
+        conversions_.widen(rows.from.values, scratch.stage,
+                           patch_of(cells, route.width, width, route.width));
+        rows.from.values = scratch.stage;
+      }
+      if (arithmetic_.norm)
+        scalings_.power(rows.from.values, scratch.stage, cells, arithmetic_.norm->p);
+      rows.from.values = scratch.stage;
+      rows.input_ahead = 0;
+    }
+    reduce(pass, rows, scratch);
   }
 }
 
-/// Elements [first, first + count) as the first pass wants them, with slack behind. They are read
-/// in place if they need no change and the rest of the input is long enough to be that slack.
-const void* Pipeline::lanes_of(const void* input, std::int64_t first, std::int64_t count) {
-  const void* elements = static_cast<const std::byte*>(input) + (first * element_bytes_);
-  const std::int64_t rest = (planes_.count * planes_.inputs * planes_.width) - first - count;
-  const bool has_slack = std::cmp_greater_equal(rest * element_bytes_, kSlackBytes);
-  if (element_ == lane_ && !norm_ && has_slack) return elements;
-  conversions_.widen(elements, stage_, count);
-  if (norm_) norm_->power(stage_, count, norm_->p);
-  return stage_;
-}
-
-void Pipeline::run_first_pass(Tile tile, const void* input, Cells to) {
-  const Pass& pass = passes_.front();
-  const Reduce reduce = kernel_for(pass, reductions_);
-  const std::int64_t row_cells = pass.input * pass.width;
-  const std::int64_t end = (tile.first_plane + tile.plane_count) * pass.rows;
-  for (std::int64_t row = tile.first_plane * pass.rows; row < end; row += rows_per_stage_) {
-    const std::int64_t rows = std::min(rows_per_stage_, end - row);
-    reduce(pass, rows, {lanes_of(input, row * row_cells, rows * row_cells)}, to);
-    const std::int64_t written = rows * pass.output * pass.width;
-    to.values = static_cast<std::byte*>(to.values) + (written * lane_bytes_);
-    if (to.extras != nullptr) to.extras += written;
+// NOLINTBEGIN(misc-no-recursion): the passes of an Across hold no other
+void Pipeline::reduce(const Pass& pass, const Rows& rows, const Scratch& scratch) const {
+  if (const auto* columns = std::get_if<Columns>(&pass.table)) {
+    reductions_.columns(*columns, rows);
+  } else if (const auto* slide = std::get_if<Slide>(&pass.table)) {
+    reductions_.slide(*slide, rows);
+  } else if (const auto* stencil = std::get_if<Stencil>(&pass.table)) {
+    reductions_.stencil(*stencil, rows);
+  } else if (const auto* scan = std::get_if<Scan>(&pass.table)) {
+    reductions_.scan(*scan, rows);
+  } else if (const auto* fold = std::get_if<Fold>(&pass.table)) {
+    reductions_.fold(*fold, rows);
+  } else {
+    reduce_across(std::get<Across>(pass.table), rows, scratch);
   }
 }
 
-void Pipeline::finish(Tile tile, Cells reduced, Cells spare, void* output, void* indices) const {
-  const std::int64_t plane_cells = planes_.outputs * planes_.width;
-  const std::int64_t count = tile.plane_count * plane_cells;
-  if (norm_) norm_->root(reduced.values, count, norm_->p);
-  if (division_) {
-    (*division_)(planes_, tile.plane_count, {reduced.values, reduced.extras}, spare.values);
+void Pipeline::reduce_across(const Across& across, const Rows& rows, const Scratch& scratch) const {
+  const Transpositions& transpose = rearrangements_.transpositions;
+  for (std::int64_t row = 0; row < rows.count; row += kMostLanes) {
+    const std::int64_t count = std::min(kMostLanes, rows.count - row);
+    auto [current, other] = scratch.transposed;
+    transpose.to_lanes(after(rows.from.values, row * rows.from_cells * lane_bytes_), current.values,
+                       count, rows.from_cells);
+    Source from{current.values};
+    for (const Pass& pass : across.passes) {
+      reduce(pass, {from, other, pass.rows, pass.from_cells, pass.to_cells, rows.spare}, scratch);
+      std::swap(current, other);
+      from = {current.values, current.extras};
+    }
+    const Cells written = advanced(rows.to, row * rows.to_cells);
+    transpose.to_rows(from.values, written.values, count, rows.to_cells);
+    if (from.extras != nullptr)
+      transpose.to_rows(from.extras, written.extras, count, rows.to_cells);
   }
-  void* to = static_cast<std::byte*>(output) + (tile.first_plane * plane_cells * element_bytes_);
-  conversions_.narrow(division_ ? spare.values : reduced.values, to, count);
-  if (!index_writer_) return;
-  for (std::int64_t plane = 0; plane < tile.plane_count; ++plane) {
-    (*index_writer_)(planes_, tile.first_plane + plane, reduced.extras + (plane * plane_cells),
-                     indices);
+}
+// NOLINTEND(misc-no-recursion)
+
+void Pipeline::finish(const Tile& tile, Cells reduced, void* output) const {
+  const Route& route = *tile.route;
+  const std::int64_t cells = tile.plane_count * route.outputs * route.width;
+  if (arithmetic_.norm) scalings_.root(reduced.values, reduced.values, cells, arithmetic_.norm->p);
+  if (route.division) scalings_.divide(*route.division, tile.plane_count, reduced);
+  conversions_.narrow(reduced.values, output,
+                      patch_of(cells, route.width, route.width, planes_->width));
+}
+
+void Pipeline::write_indices(const Tile& tile, const void* within_tile, void* indices) const {
+  const Route& route = *tile.route;
+  const auto [bytes, batch_step, channel_step] = numbering_.value_or(Numbering{});
+  const std::int64_t cells = route.outputs * route.width;
+  const bool is_planar = planes_->width == 1;
+  const Patch patch =
+      is_planar ? Patch{1, cells} : Patch{route.outputs, route.width, route.width, planes_->width};
+  for (std::int64_t at = 0; at < tile.plane_count; ++at) {
+    const std::int64_t plane = tile.first_plane + at;
+    const std::int64_t channel = (plane % planes_->per_image) + tile.first_column;
+    const std::int64_t base =
+        (plane / planes_->per_image * batch_step) + (channel * channel_step) + tile.index;
+    rearrangements_.write_indices(after(within_tile, at * cells * lane_bytes_),
+                                  after(indices, (tile.to + (at * cells)) * bytes), patch, base,
+                                  is_planar ? 0 : channel_step);
   }
+}
+
+Cells Pipeline::advanced(Cells cells, std::int64_t count) const {
+  return {after(cells.values, count * lane_bytes_),
+          cells.extras == nullptr ? nullptr : after(cells.extras, count * lane_bytes_)};
 }
 
 }  // namespace poolcheck::optimized

@@ -4,9 +4,9 @@
 #include <stdexcept>
 #include <string>
 
-#include "poolcheck/optimized/dispatch.hpp"
-#include "poolcheck/optimized/pipeline.hpp"
-#include "poolcheck/optimized/validate.hpp"
+#include "poolcheck/optimized/executor.hpp"
+#include "poolcheck/optimized/kernels/dispatch.hpp"
+#include "poolcheck/optimized/planning/validate.hpp"
 
 namespace poolcheck::optimized {
 namespace {
@@ -38,29 +38,38 @@ const std::vector<InstructionSet>& instruction_sets() {
 
 Pool::Pool(const Plan& plan) : Pool(plan, instruction_sets().front()) {}
 
-Pool::Pool(const Plan& plan, InstructionSet instruction_set) {
-  require_available(instruction_set);
+Pool::Pool(const Plan& plan, InstructionSet instruction_set)
+    : Pool(with({instruction_set}, plan)) {}
+
+Pool Pool::with(const Settings& settings, const Plan& plan) {
+  require_available(settings.instruction_set);
+  if (settings.cache_bytes < 1) throw std::invalid_argument("cache_bytes is below 1");
   validate(plan);
+  Pool pool;
   const Planes planes(plan);
   if (planes.count * planes.outputs * planes.width > 0) {
-    pipeline_ = std::make_unique<Pipeline>(plan, instruction_set.id);
+    pool.executor_ = std::make_unique<Executor>(plan, settings);
   }
+  return pool;
 }
 
+Pool::Pool() = default;
 Pool::Pool(Pool&&) noexcept = default;
 Pool& Pool::operator=(Pool&&) noexcept = default;
 Pool::~Pool() = default;
 
 void Pool::use(InstructionSet instruction_set) {
   require_available(instruction_set);
-  if (!pipeline_) return;
-  pipeline_->use(instruction_set.id);
-  pipeline_->forget();
+  if (!executor_) return;
+  executor_->use(instruction_set.id);
+  executor_->forget();
 }
 
 void Pool::run(const void* input, void* output, void* indices) {
-  if (pipeline_) pipeline_->run(input, output, indices);
+  if (executor_) executor_->run({input, output, indices});
 }
+
+std::size_t Pool::scratch_bytes() const { return executor_ ? executor_->scratch_bytes() : 0; }
 
 Outputs pool(const Plan& plan, const Tensor& input, InstructionSet instruction_set) {
   if (const Shape shape = input_shape(plan); input.type() != plan.type || input.shape() != shape) {

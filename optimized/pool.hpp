@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string_view>
@@ -21,7 +22,16 @@ struct InstructionSet {
 /// Those that are compiled in and that this CPU supports, best first.
 const std::vector<InstructionSet>& instruction_sets();
 
-class Pipeline;
+class Executor;
+class ThreadPool;
+
+struct Settings {
+  InstructionSet instruction_set = instruction_sets().front();
+  /// Shares the work, if there is enough of it to gain (thread_pool.hpp). It must outlive the Pool.
+  ThreadPool* threads = nullptr;
+  /// The first-level data cache of a core, which sets the size of a tile.
+  std::int64_t cache_bytes = std::int64_t{32} << 10;
+};
 
 /// A plan made ready to run: its tables are built and its scratch memory is allocated.
 class Pool {
@@ -31,6 +41,8 @@ class Pool {
   /// Throws std::invalid_argument if the plan is malformed, if it is an Lp pool of integers or with
   /// a p that is not finite, or if `instruction_set` is not one of instruction_sets().
   Pool(const Plan& plan, InstructionSet instruction_set);
+  /// Also throws std::invalid_argument if `settings.cache_bytes` is below 1.
+  static Pool with(const Settings& settings, const Plan& plan);
   Pool(Pool&&) noexcept;
   Pool& operator=(Pool&&) noexcept;
   ~Pool();
@@ -40,11 +52,16 @@ class Pool {
   void use(InstructionSet instruction_set);
 
   /// The buffers are dense, aligned for their elements, and do not overlap. `indices` is null
-  /// unless the plan asks for them. Allocates nothing. A Pool serves one thread at a time.
+  /// unless the plan asks for them. Allocates nothing. A Pool serves one caller at a time.
   void run(const void* input, void* output, void* indices);
 
+  /// The memory that it holds for partial results.
+  std::size_t scratch_bytes() const;
+
  private:
-  std::unique_ptr<Pipeline> pipeline_;  ///< Null if the output is empty.
+  Pool();
+
+  std::unique_ptr<Executor> executor_;  ///< Null if the output is empty.
 };
 
 /// Prepares and runs once. Also throws std::invalid_argument if `input` does not match the plan.

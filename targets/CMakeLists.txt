@@ -27,7 +27,8 @@ endforeach()
 
 poolcheck_tests(
   targets
-  SOURCES tests/exec_test.cpp tests/isolation_test.cpp tests/python_test.cpp tests/targets_test.cpp
+  SOURCES tests/exec_test.cpp tests/isolation_test.cpp tests/optimized_reach_test.cpp tests/python_test.cpp
+          tests/targets_test.cpp
   LIBRARIES poolcheck::formats
   NEEDS poolcheck)
 if(TARGET targets_tests)

@@ -1,19 +1,40 @@
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <utility>
 
 #include "poolcheck/core/version.hpp"
 #include "poolcheck/optimized/pool.hpp"
+#include "poolcheck/optimized/thread_pool.hpp"
+
 #include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/reference/windows.hpp"
 #include "poolcheck/targets/adapters.hpp"
 #include "poolcheck/targets/layouts.hpp"
+#include "poolcheck/targets/small_tiles.hpp"
 
 namespace poolcheck {
 namespace {
 
-std::string path_name(optimized::InstructionSet instruction_set, Layout layout) {
-  return std::string(instruction_set.name) + " " + std::string(name(layout));
+/// Takes the shares in falling order, so that a write into a later one shows.
+class SharesInTurn : public optimized::ThreadPool {
+ public:
+  int size() const override { return kSmallShares; }
+  void run(int count, const std::function<void(int)>& task) override {
+    while (count > 0) task(--count);
+  }
+};
+
+/// For each instruction set.
+std::vector<std::string> path_names(const std::vector<optimized::InstructionSet>& instruction_sets,
+                                    Layout layout, std::string_view suffix) {
+  std::vector<std::string> names;
+  names.reserve(instruction_sets.size());
+  for (const auto instruction_set : instruction_sets) {
+    names.push_back(
+        std::string(instruction_set.name).append(" ").append(name(layout)).append(suffix));
+  }
+  return names;
 }
 
 /// Overwrites the outputs first, so that one path cannot pass on what another left there.
@@ -35,9 +56,9 @@ class Optimized : public Implementation {
  public:
   explicit Optimized(std::vector<optimized::InstructionSet> instruction_sets)
       : instruction_sets_(std::move(instruction_sets)) {
-    for (const auto instruction_set : instruction_sets_) {
-      planar_paths_.push_back(path_name(instruction_set, Layout::planar));
-      channels_last_paths_.push_back(path_name(instruction_set, Layout::channels_last));
+    for (const Layout layout : {Layout::planar, Layout::channels_last}) {
+      paths_[layout] = path_names(instruction_sets_, layout, "");
+      tiled_paths_[layout] = path_names(instruction_sets_, layout, " in small tiles");
     }
   }
 
@@ -60,11 +81,21 @@ class Optimized : public Implementation {
   }
 
  private:
-  /// Runs every instruction set in the plan's layout, and adds their answers in `layout`.
   void add_paths(std::vector<Reply>& replies, const Plan& plan, const Tensor& input,
+                 Layout layout) {
+    const optimized::InstructionSet first = instruction_sets_.front();
+    add_paths(replies, {first}, paths_.at(plan.layout), plan, input, layout);
+    const auto cache_bytes = small_cache_for(input);
+    if (!cache_bytes) return;
+    add_paths(replies, {first, &shares_, *cache_bytes}, tiled_paths_.at(plan.layout), plan, input,
+              layout);
+  }
+
+  /// Runs every instruction set in the plan's layout, and adds their answers in `layout`.
+  void add_paths(std::vector<Reply>& replies, const optimized::Settings& settings,
+                 const std::vector<std::string>& paths, const Plan& plan, const Tensor& input,
                  Layout layout) const {
-    const auto& paths = plan.layout == Layout::planar ? planar_paths_ : channels_last_paths_;
-    optimized::Pool pool(plan, instruction_sets_.front());
+    auto pool = optimized::Pool::with(settings, plan);
     Outputs agreed = outputs_for(plan);
     Outputs outputs = agreed;
     run_into(pool, input, agreed);
@@ -86,8 +117,9 @@ class Optimized : public Implementation {
   }
 
   std::vector<optimized::InstructionSet> instruction_sets_;
-  std::vector<std::string> planar_paths_;
-  std::vector<std::string> channels_last_paths_;
+  std::map<Layout, std::vector<std::string>> paths_;
+  std::map<Layout, std::vector<std::string>> tiled_paths_;
+  SharesInTurn shares_;
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "floor_contestant.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>  // Before highway.h, as it includes this file again.
 #include <hwy/highway.h>
 
@@ -19,6 +20,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// Reads `streams` parts of `input` side by side, and spreads the writes evenly between the reads.
 /// Each span starts on a cache line, and is taken to go on to the end of a step.
+template <bool Prefetches>
 void move_memory(std::span<const std::byte> input, std::span<std::byte> output,
                  std::span<std::byte> indices, std::size_t streams) {
   const hn::CappedTag<std::uint8_t, 64> tag;
@@ -32,14 +34,25 @@ void move_memory(std::span<const std::byte> input, std::span<std::byte> output,
   auto even = hn::Zero(tag);
   auto odd = hn::Zero(tag);
   const auto* from = reinterpret_cast<const std::uint8_t*>(input.data());
+  const auto fetch_after = [](const void* at, std::size_t bytes) {
+    constexpr std::size_t kAhead = 2048;
+    if constexpr (Prefetches) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer must not leave its buffer
+      hwy::Prefetch(
+          reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(at) + kAhead + bytes));
+    }
+  };
   const auto read = [&](const std::uint8_t* at) HWY_ATTR {
+    for (std::size_t line = 0; line < step; line += 64) fetch_after(at, line);
     even = hn::Xor(even, hn::Xor(hn::Load(tag, at), hn::Load(tag, at + lanes)));
     odd = hn::Xor(odd, hn::Xor(hn::Load(tag, at + (2 * lanes)), hn::Load(tag, at + (3 * lanes))));
   };
   // Positions have 16 bits of fraction, so that the loop needs no division.
   const auto write = [&](std::span<std::byte> to, std::size_t& done, std::size_t due) HWY_ATTR {
-    for (; done < due >> 16; done += lanes)
+    for (; done < due >> 16; done += lanes) {
+      fetch_after(to.data(), done);
       hn::Store(even, tag, reinterpret_cast<std::uint8_t*>(to.data()) + done);
+    }
   };
   const std::size_t output_rate = (output.size() << 16) / rounds;
   const std::size_t indices_rate = (indices.size() << 16) / rounds;
@@ -63,6 +76,8 @@ void move_memory(std::span<const std::byte> input, std::span<std::byte> output,
   asm volatile("" : : "r"(sum.data()) : "memory");
 }
 
+auto mover(bool prefetches) { return prefetches ? move_memory<true> : move_memory<false>; }
+
 }  // namespace poolcheck::bench::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -70,7 +85,7 @@ HWY_AFTER_NAMESPACE();
 namespace poolcheck::bench {
 namespace {
 
-HWY_EXPORT(move_memory);
+HWY_EXPORT(mover);
 
 struct Movement {
   void (*move)(std::span<const std::byte>, std::span<std::byte>, std::span<std::byte>, std::size_t);
@@ -120,11 +135,13 @@ Contestant floor_contestant() {
   std::vector<std::pair<std::string, Movement>> movements;
   for (const std::int64_t target : targets) {
     hwy::GetChosenTarget().Update(target);
-    const auto move = HWY_DISPATCH_TABLE(move_memory)[hwy::GetChosenTarget().GetIndex()];
+    const auto mover = HWY_DISPATCH_TABLE(mover)[hwy::GetChosenTarget().GetIndex()];
+    const auto move = mover(false);
     const std::string name = hwy::TargetName(target);
     movements.push_back({name + ", 1 stream", {move, 1, false}});
     movements.push_back({name + ", 4 streams", {move, 4, false}});
     movements.push_back({name + ", 4 streams, memset", {move, 4, true}});
+    movements.push_back({name + ", 4 streams, prefetch", {mover(true), 4, false}});
   }
   hwy::GetChosenTarget().Update(hwy::SupportedTargets());
   return {

@@ -5,6 +5,7 @@
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/core/version.hpp"
 #include "poolcheck/optimized/pool.hpp"
+#include "poolcheck/optimized/thread_pool.hpp"
 
 namespace poolcheck::bench {
 namespace {
@@ -20,9 +21,10 @@ optimized::InstructionSet instruction_set_named(const std::string& name) {
 
 Prepared prepare_pool(const Problem& problem, optimized::InstructionSet instruction_set,
                       int threads) {
-  if (threads > 1) throw CannotRun("it runs on one thread");
-  const auto pool = std::make_shared<optimized::Pool>(problem.plan(), instruction_set);
-  return {[pool, input = problem.input().data(), output = problem.output().data(),
+  const std::shared_ptr workers = optimized::make_thread_pool(threads);
+  const auto pool = std::make_shared<optimized::Pool>(
+      optimized::Pool::with({instruction_set, workers.get()}, problem.plan()));
+  return {[workers, pool, input = problem.input().data(), output = problem.output().data(),
            indices = problem.indices().data()] { pool->run(input, output, indices); }};
 }
 

@@ -1,4 +1,4 @@
-#include "poolcheck/optimized/validate.hpp"
+#include "poolcheck/optimized/planning/validate.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "poolcheck/optimized/int128.hpp"
+#include "poolcheck/optimized/planning/int128.hpp"
 
 namespace poolcheck::optimized {
 namespace {

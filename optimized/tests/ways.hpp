@@ -1,0 +1,89 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <variant>
+
+#include "poolcheck/optimized/planning/tiling.hpp"
+
+namespace poolcheck::optimized {
+
+/// The ways through the kernels that some plans take, by name.
+class Ways {
+ public:
+  void add(const Plan& plan, std::int64_t cache_bytes, int threads) {
+    const Planes planes(plan);
+    if (planes.count * planes.outputs * planes.width == 0) return;
+    const Tiling tiling(plan, cache_bytes, threads);
+    note(tiling.threads() > 1, "threads");
+    note(tiling.planes_per_tile() > 1, "several planes in a tile");
+    const Arithmetic& arithmetic = tiling.arithmetic();
+    note(!is_float(plan.type) && arithmetic.lane == ElementType::f32, "integers in f32");
+    note(!is_float(plan.type) && arithmetic.lane == ElementType::f64, "integers in f64");
+    note(arithmetic.operation == Arithmetic::Operation::wide_sum, "128-bit sums");
+    note(traits(arithmetic.lane).bytes == 1, "byte lanes");
+    for (const Route& route : tiling.routes()) {
+      const bool is_block = route.width < planes.width;
+      note(route.outputs < planes.outputs, "bands");
+      note(is_block && route.writes_output, "blocks written in place");
+      note(is_block && !route.writes_output, "blocks written afterwards");
+      note(route.reads_elements && !arithmetic.is_native(), "conversion in registers");
+      note(route.division && !route.division->columns.empty(), "division afterwards by column");
+      for (const Pass& pass : route.passes) {
+        std::visit([this](const auto& table) { add(table); }, pass.table);
+      }
+    }
+  }
+
+  std::set<std::string> missed() const {
+    std::set<std::string> names = known_;
+    for (const std::string& name : taken_) names.erase(name);
+    for (const char* kernel : {"columns", "scan", "slide", "stencil", "fold", "across"}) {
+      if (!taken_.contains(kernel)) names.insert(kernel);
+    }
+    return names;
+  }
+
+ private:
+  void note(bool is_taken, const char* name) {
+    known_.insert(name);
+    if (is_taken) taken_.insert(name);
+  }
+
+  void add(const Columns& columns) {
+    note(true, "columns");
+    note(!columns.finishing.column_divisors.empty(), "column divisors");
+    for (const Stacks::Stack& stack : columns.outer.stacks) {
+      note(stack.shared_rows > 0, "pairs of rows");
+      for (const Columns::Span& span : columns.spans) {
+        note(stack.shared_rows > 0 && span.taps > 2 && span.length >= 2 * columns.tap_step &&
+                 columns.tap_step >= 2 * kMostLanes,
+             "two by two windows");
+        note(span.repeats > 4 && span.length == kMostLanes / 2, "half vectors");
+      }
+    }
+    for (const Columns::Span& span : columns.spans) {
+      note(span.taps > Columns::kMostTapsAtOnce, "taps in turns");
+    }
+  }
+  void add(const Scan& /*scan*/) { note(true, "scan"); }
+  void add(const Slide& slide) {
+    note(true, "slide");
+    note(slide.rows > 1, "joined rows");
+  }
+  void add(const Stencil& stencil) {
+    note(true, "stencil");
+    note(stencil.has_indices, "stencil with indices");
+    note(stencil.width > 1, "stencil over channels");
+  }
+  void add(const Fold& /*fold*/) { note(true, "fold"); }
+  void add(const Across& across) {
+    note(true, "across");
+    note(across.passes.size() > 1, "across planes");
+  }
+
+  std::set<std::string> known_;
+  std::set<std::string> taken_;
+};
+
+}  // namespace poolcheck::optimized
