@@ -78,8 +78,8 @@ void remove_leftovers(const fs::path& folder, const Manifest& old, const Manifes
   for (const Manifest::Entry& entry : old.entries) {
     if (std::ranges::count(kept.entries, entry.file, &Manifest::Entry::file) > 0) continue;
     std::error_code error;
-    if (old.owns(folder, entry.file) && !fs::remove(folder / entry.file, error))
-      fail_to("remove", folder / entry.file, error);
+    if (old.owns(folder, entry.file)) fs::remove(folder / entry.file, error);
+    if (error) fail_to("remove", folder / entry.file, error);
     fs::path inner = fs::path(entry.file).parent_path();
     while (!inner.empty() && remove_empty_folder(folder / inner)) inner = inner.parent_path();
   }
@@ -112,10 +112,10 @@ void update_folder(const fs::path& folder, const Result& result, const Finding& 
   // Whenever the run ends, the manifest claims every file, old or new.
   Manifest both{0, old.entries};
   both.entries.insert(next.entries.begin(), next.entries.end());
-  put(folder / kManifestFile, manifest_text(both));
+  put(folder / kManifestFile, manifest_text(both, folder));
   for (const Reproducer& reproducer : changed) put(folder / reproducer.file, reproducer.content);
   remove_leftovers(folder, old, next);
-  put(folder / kManifestFile, manifest_text(next));
+  put(folder / kManifestFile, manifest_text(next, folder));
 }
 
 void clear_folder(const fs::path& folder) {

@@ -14,7 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kManifestHeading = "poolcheck wrote these files, and may remove them: ";
+constexpr std::string_view kManifestHeading =
+    "poolcheck wrote these files, and may remove them, in: ";
 constexpr std::size_t kLongestManifest = 1 << 16;
 
 bool stays_inside(const std::string& file) {
@@ -54,7 +55,9 @@ Manifest read_manifest(const fs::path& folder) {
   if (!text.starts_with(kManifestHeading)) return {};
   std::istringstream lines(text.substr(kManifestHeading.size()));
   Manifest manifest;
-  lines >> manifest.source;
+  std::string name;
+  lines >> name >> manifest.source;
+  if (name != folder.filename()) return {};
   lines.clear();
   for (std::string line; std::getline(lines, line);) {
     Manifest::Entry entry;
@@ -65,8 +68,9 @@ Manifest read_manifest(const fs::path& folder) {
   return manifest;
 }
 
-std::string manifest_text(const Manifest& manifest) {
-  std::string text = fmt::format("{}{}\n", kManifestHeading, manifest.source);
+std::string manifest_text(const Manifest& manifest, const fs::path& folder) {
+  std::string text =
+      fmt::format("{}{} {}\n", kManifestHeading, folder.filename().string(), manifest.source);
   for (const auto& [file, size, sum] : manifest.entries)
     text += fmt::format("{} {} {}\n", sum, size, file);
   return text;

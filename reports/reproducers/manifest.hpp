@@ -31,9 +31,10 @@ struct Manifest {
 
 inline constexpr std::string_view kManifestFile = ".poolcheck";
 
-/// Without the lines that make no sense, so a damaged manifest claims fewer files.
+/// Without the lines that make no sense, so a damaged manifest claims fewer files. That of a
+/// folder which a user has copied or renamed claims none.
 Manifest read_manifest(const std::filesystem::path& folder);
-std::string manifest_text(const Manifest& manifest);
+std::string manifest_text(const Manifest& manifest, const std::filesystem::path& folder);
 
 /// Whether the name kManifestFile is taken by something else.
 bool has_foreign_manifest(const std::filesystem::path& folder);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "poolcheck/formats/case_json.hpp"
@@ -200,6 +201,11 @@ std::string python_right_answers(const Exhibit& exhibit, const RightAnswers& rig
 }  // namespace
 
 bool has_script(const Exhibit& exhibit) {
+  // torch's Python has code of its own for an infinite norm, which libtorch's C++ lacks.
+  const auto norm = exhibit.question.attributes.find("norm_type");
+  if (exhibit.callee == Callee::torch && norm != exhibit.question.attributes.end() &&
+      !norm->second.is_list && std::isinf(as_real(norm->second.items.front()).value_or(0)))
+    return false;
   return exhibit.lowering && exhibit.callee != Callee::none && exhibit.callee != Callee::plugin;
 }
 

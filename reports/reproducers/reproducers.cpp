@@ -14,9 +14,10 @@
 namespace poolcheck::reports {
 namespace {
 
+constexpr std::size_t kLongestId = 64;
+
 /// An id comes from a file when results are rendered again, so it may be anything.
 std::string plain_id(const std::string& id) {
-  constexpr std::size_t kLongestId = 64;
   std::string plain = id.empty() ? "_" : id.substr(0, kLongestId);
   std::ranges::replace_if(plain, [](char letter) { return !is_alphanumeric(letter); }, '_');
   return plain;
@@ -25,7 +26,7 @@ std::string plain_id(const std::string& id) {
 std::string case_file_text(const Case& question) {
   std::string text;
   append_json(text, lean_json(question));
-  return visible_json(text) + '\n';
+  return (is_long(question.input) ? text : visible_json(text)) + '\n';
 }
 
 std::string replay_script(const RunInfo& run, const Exhibit& exhibit) {
@@ -46,7 +47,7 @@ std::vector<Reproducer> reproducers_of(const Result& result, const Finding& find
   const bool has_content = long_files == LongFiles::filled || !is_long(input);
   std::vector<Reproducer> files{
       {"Case file", std::string(kCaseFile), has_content ? case_file_text(finding.shrunk) : "",
-       has_content},
+       !is_long(input)},
       {"Replay command", "replay.sh", replay_script(result.run, exhibit)}};
 
   const std::optional<RightAnswers> right = right_answers(exhibit);
@@ -68,17 +69,15 @@ std::vector<Reproducer> reproducers_of(const Result& result, const Finding& find
 
 std::string reproducer_folder(const Result& result, const Finding& finding) {
   const std::string id = plain_id(finding.id);
+  // Only an id that was changed can be the same as another that differs from it.
+  const bool may_be_changed = id.find('_') != std::string::npos || id.size() == kLongestId;
   int number = 1;
   for (const Finding& other : result.findings) {
     if (&other == &finding || (other.id == finding.id && other.target == finding.target)) break;
-    if (plain_id(other.id) == id) ++number;
+    if (may_be_changed ? plain_id(other.id) == id : other.id == id) ++number;
   }
   return std::string(kReproducersFolder) + "/" + id +
          (number > 1 ? "-" + std::to_string(number) : "");
-}
-
-bool has_script(const Result& result, const Finding& finding) {
-  return has_script(Exhibit(result, finding));
 }
 
 }  // namespace poolcheck::reports

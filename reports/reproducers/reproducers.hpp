@@ -37,7 +37,4 @@ std::vector<Reproducer> reproducers_of(const Result& result, const Finding& find
 /// the second gets "-2". It needs no quoting in a shell or a link.
 std::string reproducer_folder(const Result& result, const Finding& finding);
 
-/// Whether kScriptFile is among the finding's reproducers.
-bool has_script(const Result& result, const Finding& finding);
-
 }  // namespace poolcheck::reports

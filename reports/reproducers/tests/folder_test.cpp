@@ -63,6 +63,7 @@ TEST_F(ReproducerFolder, KeepsWhatAUserAddedOrEdited) {
   scratch.write(first + "reproduce_test.cpp", edited);
   scratch.write(first + "onnx/notes", "mine");
   scratch.write("reproducers/mine/case.json", "mine");
+  fs::copy(scratch.path() / first, scratch.path() / "reproducers/copy");
   for (const char* message : {"one message", "another message"}) {
     result.findings[0].message = message;
     write();
@@ -73,14 +74,16 @@ TEST_F(ReproducerFolder, KeepsWhatAUserAddedOrEdited) {
   EXPECT_EQ(scratch.read(first + "reproduce_test.cpp"), edited);
   EXPECT_EQ(scratch.read(first + "onnx/notes"), "mine");
   EXPECT_EQ(scratch.read("reproducers/mine/case.json"), "mine");
+  EXPECT_TRUE(has("reproducers/copy/case.json"));
   EXPECT_FALSE(has(first + "reproduce_test.cpp.new") || has(first + "onnx/model.onnx"));
 }
 
 TEST_F(ReproducerFolder, AManifestClaimsNothingOutsideItsFolder) {
   const fs::path mine = scratch.write("mine", "mine");
   const std::uint64_t sum = reports::checksum("mine");
-  scratch.write("reproducers/old/.poolcheck",
-                reports::manifest_text({1, {{"../../mine", 4, sum}, {mine.string(), 4, sum}}}));
+  scratch.write(
+      "reproducers/old/.poolcheck",
+      reports::manifest_text({1, {{"../../mine", 4, sum}, {mine.string(), 4, sum}}}, "old"));
   write();
   EXPECT_EQ(scratch.read("mine"), "mine");
 }

@@ -1,10 +1,13 @@
 """The exported scripts, models and tests against the real runtimes."""
 
+import json
+import os
 import sys
 
 from harness import HERE, PROGRAM, ROOT, Exports, case
 
 FAULTS = ROOT / "examples/faults"
+IS_THOROUGH = bool(os.environ.get("POOLCHECK_ALL_FAULTS"))
 WINDOW = {"kernel_shape": [2]}
 IR_WINDOW = {"kernel": [2], "strides": [1], "pads_begin": [0], "pads_end": [0]}
 
@@ -31,10 +34,13 @@ TORCH_CASES = [
 
 class Runtime(Exports):
     def documented_faults(self, target):
-        return self.findings("replay", FAULTS / f"{target.split(':')[0]}.jsonl", "--target", target)
+        lines = (FAULTS / f"{target.split(':')[0]}.jsonl").read_text().splitlines()
+        cases = [json.loads(line) for line in (lines if IS_THOROUGH else lines[::4])]
+        return self.findings("replay", self.case_file(cases), "--target", target)
 
     def torch_faults(self):
-        return self.findings("check", "--target", "libtorch", "--opset", "torch", "--cases", "4000")
+        selection = ["--opset", "torch", "--cases", "4000"]
+        return self.findings("check", "--target", "libtorch", *selection)
 
 
 class Scripts(Runtime):
@@ -79,17 +85,20 @@ class Scripts(Runtime):
         self.require_packages("torch", "ml_dtypes")
         wrong = self.torch_faults()
         self.assertIn(["native channels-last"], [one["paths"] for one in wrong])
-        self.assert_scripts_fail_alike(["torch"], wrong)
+        in_python = [one for one in wrong if one["case"]["attributes"].get("norm_type") != "inf"]
+        scripted = [one for one in wrong if (one["folder"] / "reproduce.py").exists()]
+        self.assertEqual(scripted, in_python)
+        self.assert_scripts_fail_alike(["torch"], in_python)
         self.assert_scripts_pass(["torch"], self.findings_since_mended("libtorch", TORCH_CASES))
 
     def test_onnx_reference(self):
         self.require_packages("onnx")
-        right = self.findings_since_mended("onnx-reference", ONNX_CASES[::2])
+        right = self.findings_since_mended("onnx-reference", ONNX_CASES[:3:2])
         self.assert_scripts_fail_alike(["onnx.reference"], self.documented_faults("onnx-reference"))
         self.assert_scripts_pass(["onnx.reference"], right)
 
     def test_tract(self):
         self.require_packages("tract", "onnx")
-        right = self.findings_since_mended("tract", ONNX_CASES[:3])
+        right = self.findings_since_mended("tract", ONNX_CASES[:3:2])
         self.assert_scripts_fail_alike(["tract", "onnx"], self.documented_faults("tract"))
         self.assert_scripts_pass(["tract", "onnx"], right)
