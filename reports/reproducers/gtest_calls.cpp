@@ -122,12 +122,13 @@ std::string torch_call(const Case& question, const Plan& plan) {
   const std::string& op = question.op;
   const std::string ceil_mode = given("ceil_mode", "false");
   if (op.starts_with("adaptive")) return fmt::format("at::{}(x, {})", op, each(&Axis::output));
-  if (plan.reduction == Reduction::lp) {
+  // The plan of an infinite norm is a maximum.
+  if (op.starts_with("lp")) {
+    const double norm = as_real(question.attributes.at("norm_type").items.at(0)).value();
     return fmt::format(
         "torch::nn::functional::{}(\n      x, torch::nn::LPPoolOptions<{}>({}, "
         "{}).stride({}).ceil_mode({}))",
-        op, plan.axes.size(), cpp_real(plan.p), each(&Axis::kernel), each(&Axis::stride),
-        ceil_mode);
+        op, plan.axes.size(), cpp_real(norm), each(&Axis::kernel), each(&Axis::stride), ceil_mode);
   }
   const std::string window =
       joined({each(&Axis::kernel), each(&Axis::stride), each(&Axis::pad_begin)});
@@ -153,7 +154,7 @@ GtestCall libtorch_call(const Exhibit& exhibit) {
   header += question.indices && question.op.starts_with("max") ? "_with_indices.h" : ".h";
   return {
       {"ATen/core/Tensor.h", "ATen/ops/empty.h",
-       plan.reduction == Reduction::lp ? "torch/nn/functional/pooling.h" : header},
+       question.op.starts_with("lp") ? "torch/nn/functional/pooling.h" : header},
       "-I \"$TORCH/include\" -I \"$TORCH/include/torch/csrc/api/include\" -L \"$TORCH/lib\" "
       "-ltorch_cpu -lc10",
       fmt::format(

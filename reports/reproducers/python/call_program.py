@@ -67,7 +67,7 @@ def read_greeting() -> dict[str, Any]:
 
 def request(x: NDArray[Any], layout: str | None, plan: Any) -> bytes:
     tensor: dict[str, Any] = {"dtype": DTYPE, "shape": x.shape}
-    case = {"opset": OPSET, "op": OP, "attributes": ATTRIBUTES, "input": tensor}
+    case: dict[str, Any] = {"opset": OPSET, "op": OP, "attributes": ATTRIBUTES, "input": tensor}
     case |= {"indices": True} if WANTS_INDICES else {}
     case |= {"layout": layout} if layout else {}
     case |= {"plan": plan} if "plan" in GREETING.get("wants", []) else {}

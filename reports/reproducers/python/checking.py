@@ -101,7 +101,7 @@ def main() -> int:
         # With room for the interpreter and its packages.
         limit = int((MOST_MEBIBYTES + 2048) * 2**20) + 4 * X.nbytes
         resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
-    print(f"input: {X.dtype} {list(X.shape)}", X.ravel(), f"\nexpected: {expectation()}")
+    print(f"input: {X.dtype} {list(X.shape)} {X.ravel()!s}\nexpected: {expectation()}")
     status = 0
     for path in PATHS:
         print(f"\nrunning {path!a}" if path else "\nrunning", flush=True)

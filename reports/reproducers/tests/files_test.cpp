@@ -95,6 +95,16 @@ TEST(Reproducers, TakeTheCodePathThatFailed) {
   EXPECT_TRUE(contains(report, "pip install onnxruntime==1.24.2 onnx numpy\n"));
 }
 
+TEST(Reproducers, OfAnInfiniteNormCallLibtorchAndNotPython) {
+  const Attributes attributes{{"kernel_size", Attribute::list({2})},
+                              {"norm_type", Attribute::scalar(std::string("inf"))}};
+  const Result result =
+      result_with_finding({{"torch"}, "lp_pool1d", attributes, false, kPair.input}, "libtorch");
+  EXPECT_FALSE(contains(names_of(result), "reproduce.py"));
+  EXPECT_TRUE(contains(content_of(files_of(result), "reproduce_test.cpp"),
+                       "LPPoolOptions<1>(INFINITY, {2}).stride({2})"));
+}
+
 TEST(Reproducers, OfALongCaseStaySmall) {
   Case question = kPair;
   question.input = Tensor(ElementType::f32, {1, 1, 70'000});
