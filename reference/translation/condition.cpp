@@ -86,8 +86,12 @@ bool is_trivial(const SizeClause& clause) {
 /// Covers the true shapes with boxes, each as large as the false ones allow.
 class ConditionFinder {
  public:
-  ConditionFinder(Shape shape, const std::vector<SizeRange>& ranges, const SizePredicate& predicate)
-      : shape_(settled_shape(std::move(shape), ranges)), ranges_(ranges), predicate_(predicate) {}
+  ConditionFinder(const Shape& shape, const std::vector<SizeRange>& ranges,
+                  const SizePredicate& predicate)
+      : given_(shape),
+        shape_(settled_shape(shape, ranges)),
+        ranges_(ranges),
+        predicate_(predicate) {}
 
   SizeCondition find() {
     sort_into_classes();
@@ -143,14 +147,23 @@ class ConditionFinder {
       return found.size() == 2;
     };
     Box periods;
+    Box shortest;
+    Shape hint = given_;
     std::int64_t longest = 0;
     for (const SizeRange& range : ranges_) {
       periods.push_back(sizes_down_to(range, range.settled));
+      shortest.push_back({1, 2, std::min<std::int64_t>(3, range.last())});
       longest = std::max(longest, range.last());
+      std::int64_t& size = hint[range.axis];
+      if (size < 1) size = range.settled;
+      if (size > range.last()) size = range.settled + ((size - range.settled) % range.period);
     }
-    double tried = 0;
-    some_shape(periods,
-               [&](const Shape& shape) { return note(shape) || ++tried > kMostCombinations; });
+    note(hint);
+    for (const Box& box : {periods, shortest}) {
+      double tried = 0;
+      some_shape(box,
+                 [&](const Shape& shape) { return note(shape) || ++tried > kMostCombinations; });
+    }
     for (std::int64_t size = longest; size >= 1 && found.size() < 2; --size) {
       Shape shape = shape_;
       for (const SizeRange& range : ranges_) shape[range.axis] = std::min(size, range.last());
@@ -230,6 +243,7 @@ class ConditionFinder {
                                   alternatives.end());
   }
 
+  Shape given_;
   Shape shape_;
   const std::vector<SizeRange>& ranges_;
   const SizePredicate& predicate_;

@@ -63,7 +63,9 @@ using SizePredicate = std::function<std::optional<bool>(const Shape&)>;
 
 /// Where `predicate` is true, as the axes of `ranges` vary and the others stay as in `shape`.
 /// Without ranges that is always or never. Every combination of sizes is tried where they are few.
-/// Otherwise the predicate must combine tests of single axes, as the rules of every opset do.
+/// Otherwise the predicate must combine tests of single axes, as the rules of every opset do. If it
+/// then has one value for all long and all very short axes, the other is looked for only where all
+/// axes are equal, and at the sizes that `shape` gives them.
 SizeCondition find_condition(const Shape& shape, const std::vector<SizeRange>& ranges,
                              const SizePredicate& predicate);
 

@@ -17,12 +17,23 @@ constexpr std::int64_t kLongestShownAxis = 4096;
 /// Every element type holds the numbers up to this.
 constexpr std::int64_t kHighestValue = 120;
 
-/// Ramps of both directions and signs, and then one large element among zeros.
+/// Ramps of both directions and signs; then scattered values, since the average of a ramp is often
+/// whole and so shows no rounding; then one large element among zeros.
 constexpr std::int64_t kRamps = 4;
+constexpr std::int64_t kScatters = 48;
 Tensor plain_data(ElementType type, const Shape& shape, std::int64_t kind) {
   Tensor data(type, shape);
+  if (kind >= kRamps + kScatters) {
+    data.set(data.size() - 1 - (kind - kRamps - kScatters), kHighestValue - 1);
+    return data;
+  }
   if (kind >= kRamps) {
-    data.set(data.size() - 1 - (kind - kRamps), kHighestValue - 1);
+    // The later ones are large where the type allows, for a large divisor.
+    const bool is_large = kind >= kScatters / 2 && traits(type).bytes >= 4;
+    for (std::int64_t i = 0; i < data.size(); ++i) {
+      const std::int64_t value = (kind - kRamps + 1) * (((i + 1) * (i + 1)) + 1);
+      data.set(i, is_large ? value * 7919 % 1000003 : value % kHighestValue);
+    }
     return data;
   }
   const Number sign = kind >= 2 && traits(type).lowest < 0 ? -1 : 1;
@@ -65,7 +76,7 @@ std::optional<Counterexample> counterexample(const Header& first, const Header& 
       !can_be_shown(other, second_interpretation)) {
     return std::nullopt;
   }
-  for (std::int64_t kind = 0; kind < kRamps + std::min(size, kMostImpulses); ++kind) {
+  for (std::int64_t kind = 0; kind < kRamps + kScatters + std::min(size, kMostImpulses); ++kind) {
     const Tensor input = plain_data(first.type, first.shape, kind);
     Answer answer = answer_under(one, first_interpretation, input);
     Answer other_answer = answer_under(other, second_interpretation, input);

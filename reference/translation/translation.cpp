@@ -46,9 +46,10 @@ bool never_departs(const Header& source, const Header& other, bool or_is_open = 
   return is_never(source.shape, size_ranges({source, other}), departs(source, other, or_is_open));
 }
 
-SizeCondition departure_condition(const Header& source, const Header& other) {
+/// Over the dynamic axes of `source`. `hint` is a shape at which the answer may be unusual.
+SizeCondition departure_condition(const Header& source, const Header& other, const Shape& hint) {
   if (never_departs(source, other)) return {};
-  return find_condition(source.shape, size_ranges({source, other}), departs(source, other));
+  return find_condition(hint, size_ranges({source, other}), departs(source, other));
 }
 
 std::optional<ObviousMapping> obvious_mapping(const Header& source, const Look& look,
@@ -61,7 +62,7 @@ std::optional<ObviousMapping> obvious_mapping(const Header& source, const Look& 
   }
   if (!spelling) return std::nullopt;
   ObviousMapping obvious{std::move(spelling->header), std::move(spelling->lost)};
-  obvious.differs_when = departure_condition(source, obvious.header);
+  obvious.differs_when = departure_condition(source, obvious.header, source.shape);
   if (const std::optional<Shape>& witness = obvious.differs_when.witness) {
     const Header first = source.at(*witness);
     const Header second = obvious.header.at(*witness);
@@ -183,7 +184,7 @@ Translation translate(const Header& source, const Opset& to) {
   const Plan translated = lower(equivalent.header.at(translation.shape)).plan();
   const bool are_windowed = look.kind == Look::Kind::windowed;
   if (are_windowed == (look_of(equivalent.header, translated).kind == Look::Kind::windowed)) {
-    equivalent.fails_when = departure_condition(varied, equivalent.header);
+    equivalent.fails_when = departure_condition(varied, equivalent.header, translation.shape);
   } else {
     equivalent.fails_when.is_known = false;
   }

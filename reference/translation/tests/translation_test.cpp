@@ -126,6 +126,22 @@ TEST(Translate, ShowsTheRealObstacleWhereADefaultHidesIt) {
   EXPECT_EQ(std::get<Outputs>(example.second_answer).output.values(), std::vector<Number>{3});
 }
 
+TEST(Translate, KnowsThatAnEquivalentHoldsAtItsOwnOddSize) {
+  const Header pool =
+      layer("onnx:1", "MaxPool",
+            R"("kernel_shape": [2, 3, 2], "pads": [0, 2, 1, 0, 0, 1], "strides": [3, 3, 2])",
+            {2, 2, 2, 1, 1});
+  const Translation translation = into("torch", pool);
+  EXPECT_FALSE(translation.equivalent->fails_when.holds(pool.shape));
+  EXPECT_TRUE(translation.equivalent->fails_when.holds({2, 2, 9, 9, 9}));
+}
+
+TEST(Translate, ShowsARoundingThatNoRampShows) {
+  const Header pool = layer("torch", "avg_pool2d", R"("kernel_size": 3, "padding": 1)",
+                            {2, 1, 1, 1}, false, ElementType::i64);
+  EXPECT_TRUE(into("openvino:1", pool).obvious->counterexample);
+}
+
 TEST(Translate, OffersARecipeWhereNoOperatorCoversTheDynamicAxes) {
   const Translation translation =
       into("torch", layer("onnx:22", "MaxPool", R"("kernel_shape": [2], "strides": [2])",
