@@ -19,13 +19,12 @@ bool is_settled(const Header& layer) {
   return std::ranges::none_of(open_rule_remarks(layer), &Remark::is_hazard);
 }
 
-std::string recipe_advice(const Translation& found) {
-  const translation::Recipe& recipe = found.recipe.value();
+std::string recipe_advice(const translation::Recipe& recipe, const Shape& shape) {
   std::vector<std::string> steps;
   steps.reserve(recipe.steps.size());
   for (const translation::Step& step : recipe.steps) steps.push_back(translation::to_string(step));
   return fmt::format("{}{}{}", fmt::join(steps, "; then "),
-                     recipe.every_size ? "" : " (for an input of " + to_string(found.shape) + ")",
+                     recipe.every_size ? "" : " (for an input of " + to_string(shape) + ")",
                      recipe.caveat.empty() ? "" : " (" + recipe.caveat + ")");
 }
 
@@ -39,16 +38,11 @@ std::string settled_equivalent(const Translation& found) {
 
 std::string advice_from(const Translation& found) {
   if (std::string settled = settled_equivalent(found); !settled.empty()) return settled;
-  if (found.recipe && (found.recipe->every_size || !found.source.is_dynamic()))
-    return recipe_advice(found);
-  if (found.equivalent && found.equivalent->covers_source) {
-    if (found.source.is_dynamic())
-      return spelt(found.equivalent->header) + ", which rests on an open rule at some sizes";
-    Translation with_recipe = found;
-    with_recipe.recipe = find_recipe(found.source, found.to);
-    if (with_recipe.recipe) return recipe_advice(with_recipe);
-  }
-  return found.source.is_dynamic() ? "what to write depends on the sizes; give --input-shape" : "";
+  const bool is_dynamic = found.source.is_dynamic();
+  const auto recipe =
+      found.recipe ? found.recipe : find_recipe(found.source.at(found.shape), found.to);
+  if (recipe && (recipe->every_size || !is_dynamic)) return recipe_advice(*recipe, found.shape);
+  return is_dynamic ? "that depends on the sizes, which --input-shape fixes" : "";
 }
 
 /// A spelling of the principal reading that leaves no room for another: in the model's own opset,
@@ -139,7 +133,10 @@ Assessment assess(const Header& layer, const std::optional<Opset>& to) {
   try {
     assessment.remarks = open_rule_remarks(layer);
     const auto hazard = std::ranges::find_if(assessment.remarks, &Remark::is_hazard);
-    if (hazard != assessment.remarks.end()) hazard->advice = advice_for_open_rule(layer);
+    if (hazard != assessment.remarks.end()) {
+      const std::string advice = advice_for_open_rule(layer);
+      hazard->advice = advice.empty() ? "" : "for the first reading, " + advice;
+    }
     if (to) assess_destination(translate(layer, *to), assessment);
   } catch (const InputError& too_large) {
     assessment.remarks.push_back(

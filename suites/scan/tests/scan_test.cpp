@@ -38,6 +38,9 @@ TEST_F(Scan, AnOpenRuleIsAHazardOnlyWhereItTouchesTheGeometry) {
   EXPECT_TRUE(contains(
       last_text(scan(pool_model("MaxPool", "1 1 4 4", kHalving + ints("pads", "2, 0, 0, 0"), 22))),
       "[onnx/empty-window]"));
+  EXPECT_TRUE(contains(
+      last_text(scan(pool_model("MaxPool", "1 1 h w", kHalving + ints("pads", "2, 0, 0, 0"), 22))),
+      "pad with -inf"));
   const std::string counting = kHalving + kCeil + one_int("count_include_pad", 1);
   EXPECT_TRUE(contains(last_text(scan(pool_model("AveragePool", "1 1 5 5", counting, 19))),
                        "[onnx/unstated-overhang-divisor]"));
