@@ -65,6 +65,7 @@ std::set<std::string> propagate_shapes(IrGraph& graph) {
   for (IrLayer& layer : graph.layers) {
     if (layer.inputs.empty()) continue;
     std::vector<IrValue> inputs;
+    inputs.reserve(layer.inputs.size());
     for (const IrEdge& edge : layer.inputs)
       inputs.push_back({.shape = tamed(graph.at(edge).shape), .elements = graph.at(edge).elements});
     for (IrBody& body : layer.bodies) {

@@ -17,7 +17,7 @@ class Net {
   /// `head` is "name Type opset". Gives the layer's id.
   int add(const std::string& head, const std::string& data, const std::vector<int>& inputs,
           const std::string& sizes, const std::string& rest = "", const char* precision = "FP32") {
-    const int id = std::ssize(layers_);
+    const int id = static_cast<int>(layers_.size());
     std::string ports;
     for (std::size_t port = 0; port < inputs.size(); ++port) {
       ports += fmt::format(R"(<port id="{}"/>)", port);
