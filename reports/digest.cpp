@@ -53,11 +53,20 @@ std::vector<std::string> target_names(const Result& result) {
 
 std::string headline(const Result& result) {
   const Tally total = result.total();
-  if (total.judged() == 0) return "nothing was judged";
-  if (total.failed == 0 && result.run.is_incomplete) return "the run is incomplete";
-  if (total.failed == 0) return total.accepted > 0 ? "no new findings" : "no findings";
-  const std::int64_t findings = std::ssize(new_findings(result));
-  return findings > 0 ? counted(findings, "new finding") : counted(total.failed, "failure");
+  std::vector<std::string> faults;
+  if (const std::int64_t hazards = std::ranges::count_if(result.layers, &Layer::is_hazard)) {
+    faults.push_back(counted(hazards, "hazard"));
+  }
+  if (total.failed > 0) {
+    const std::int64_t findings = std::ssize(new_findings(result));
+    faults.push_back(findings > 0 ? counted(findings, "new finding")
+                                  : counted(total.failed, "failure"));
+  }
+  if (!faults.empty()) return joined(faults, " and ");
+  if (result.judged_nothing()) return "nothing was judged";
+  if (result.run.is_incomplete) return "the run is incomplete";
+  if (total.judged() == 0) return "no hazards";
+  return total.accepted > 0 ? "no new findings" : "no findings";
 }
 
 std::string run_text(const Result& result) {
@@ -65,6 +74,10 @@ std::string run_text(const Result& result) {
   std::string text = counted(result.cases, "case");
   if (result.invalid_cases > 0) text += " (" + grouped(result.invalid_cases) + " invalid)";
   if (result.stored_answers > 0) text += " and " + counted(result.stored_answers, "stored answer");
+  if (run.suite == "scan") {
+    text = counted(std::ssize(result.layers), "pooling layer") +
+           (result.cases > 0 ? " and " + text : "");
+  }
   text += " in " + duration_text(run.seconds);
   if (run.seed) text += ", seed " + std::to_string(*run.seed);
   if (run.shard_count > 1) {

@@ -39,7 +39,7 @@ Findings findings_of(const Result& result, const Cell& cell);
 /// Every target that has a cell: those of `result.targets` in their order, then any other.
 std::vector<std::string> target_names(const Result& result);
 
-/// Why the run passed or failed: "3 new findings".
+/// Why the run passed or failed: "3 new findings", "2 hazards".
 std::string headline(const Result& result);
 
 /// "100,000 cases (4,812 invalid) in 12 s, seed 1"

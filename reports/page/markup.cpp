@@ -66,12 +66,16 @@ Html fill(const char* pattern, std::initializer_list<std::pair<std::string_view,
   return html;
 }
 
+Html attribute(const char* name, std::string_view value) {
+  return value.empty() ? Html() : markup(R"( {}="{}")", {name, value});
+}
+
 Html fact(const char* term, const Html& description) {
   return description.empty() ? Html() : markup("<dt>{}</dt><dd>{}</dd>", {term, description});
 }
 
 Html copyable(std::string_view text) {
-  return markup(R"(<div class="copyable"><pre tabindex="0">{}</pre></div>)", {text});
+  return markup(R"(<div class="copyable"><pre>{}</pre></div>)", {text});
 }
 
 }  // namespace poolcheck::reports

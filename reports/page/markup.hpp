@@ -37,6 +37,9 @@ Html markup(const char* pattern, std::initializer_list<Html> values);
 /// `pattern` with each {{name}} replaced. Throws std::logic_error if one has no slot.
 Html fill(const char* pattern, std::initializer_list<std::pair<std::string_view, Html>> slots);
 
+/// ` name="value"`, for inside a tag; nothing if the value is empty.
+Html attribute(const char* name, std::string_view value);
+
 /// A term and its description for a <dl>; nothing if the description is empty.
 Html fact(const char* term, const Html& description);
 
