@@ -5,6 +5,7 @@
 #include "poolcheck/reports/commands.hpp"
 #include "poolcheck/reports/page/assets.hpp"
 #include "poolcheck/reports/page/sections.hpp"
+#include "poolcheck/reports/scan/layers.hpp"
 #include "poolcheck/reports/text.hpp"
 
 namespace poolcheck {
@@ -76,7 +77,8 @@ Html rerun_section(const Result& result) {
 }  // namespace
 
 std::string html_report(const Result& result) {
-  std::vector<PageSection> sections{{"matrix", "Matrix", matrix_section(result)},
+  std::vector<PageSection> sections{{"layers", "Layers", layers_section(result)},
+                                    {"matrix", "Matrix", matrix_section(result)},
                                     {"readings", "Readings", readings_section(result)},
                                     {"reach", "Situations", reach_section(result)},
                                     {"targets", "Targets", targets_section(result)},

@@ -40,6 +40,9 @@ TEST(Page, AScanOpensOnItsHazards) {
   const Document page(html_report(result));
   EXPECT_EQ(page["//h1 | //p[@class='run']"], "Failed: 1 hazard|2 pooling layers in 0.0 s");
 
+  EXPECT_EQ(page["//main/section[2]/@id"], "layers");
+  EXPECT_TRUE(page.says("//tr[@class='hazard']", "It has one window more."));
+
   Result with_target = failing_result();
   with_target.layers = result.layers;
   EXPECT_EQ(Document(html_report(with_target))["//h1"], "Failed: 1 hazard and 2 new findings");
