@@ -1,32 +1,44 @@
 #include "poolcheck/suites/explain.hpp"
 
+#include <map>
+
+#include "poolcheck/suites/declared.hpp"
 #include "poolcheck/suites/replay.hpp"
-#include "poolcheck/targets/worker.hpp"
 
 namespace poolcheck {
 
 Account account_for(const StoredCase& stored, const Targets& targets, const RunOptions& options) {
-  Account account{.result = run_replay({{stored}}, targets, options)};
+  // One case takes one job.
+  std::map<const Target*, Outcome> outcomes;
+  RunOptions observed = options;
+  observed.on_outcome = [&](const Target& target, const Outcome& outcome) {
+    outcomes.emplace(&target, outcome);
+    if (options.on_outcome) options.on_outcome(target, outcome);
+  };
+  Account account{.result = run_replay({{stored}}, targets, observed)};
   Expectation expectation(stored.value, options.policy.accumulation);
   if (expectation.too_large()) return account;
   for (const auto& target : targets) {
-    if (!target->capabilities().includes(expectation)) {
-      account.answers.push_back(
-          {target->name(), {}, Unsupported{"it is not declared"}, {.supported = false}});
-      continue;
-    }
-    Worker worker(*target, options.timeout);
-    const Outcome outcome = worker.run(stored.value);
-    const auto judgement_of = [&](const Outcome& part) {
-      return reach_verdict(expectation, part, *target, options.policy).judgement;
-    };
-    if (const auto* replies = std::get_if<std::vector<Reply>>(&outcome)) {
+    const auto outcome = outcomes.find(target.get());
+    if (outcome == outcomes.end()) {
+      const bool is_declared = target->capabilities().includes(expectation);
+      account.answers.push_back({target->name(),
+                                 {},
+                                 Unsupported{is_declared ? "it was not run" : "it is not declared"},
+                                 {.supported = false}});
+    } else if (const auto* replies = std::get_if<std::vector<Reply>>(&outcome->second)) {
       for (const Reply& reply : *replies) {
         account.answers.push_back(
-            {target->name(), reply.paths, reply.answer, judgement_of(std::vector{reply})});
+            {target->name(), reply.paths, reply.answer,
+             judge_as_declared(expectation, reply.answer, target->capabilities(),
+                               options.policy.readings)});
       }
     } else {
-      account.answers.push_back({target->name(), {}, std::nullopt, judgement_of(outcome)});
+      account.answers.push_back(
+          {target->name(),
+           {},
+           std::nullopt,
+           reach_verdict(expectation, outcome->second, *target, options.policy).judgement});
     }
   }
   return account;

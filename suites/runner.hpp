@@ -22,6 +22,8 @@ struct RunOptions {
   std::function<void(std::int64_t, std::int64_t, std::int64_t)> on_progress;
   /// Once it is true no more cases run. What has been seen is still shrunk and reported.
   const std::atomic<bool>* interrupted = nullptr;
+  /// Called with the outcome of each case, but not of a probe. Several jobs may call it at once.
+  std::function<void(const Target&, const Outcome&)> on_outcome{};
 };
 
 /// The cases of a suite, over all shards.

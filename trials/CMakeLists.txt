@@ -5,6 +5,7 @@ poolcheck_library(
   hunt.cpp
   lawful_trial.cpp
   mutant.cpp
+  right_names.cpp
   slips.cpp
   wrong_trial.cpp
   lawful/lawful.cpp

@@ -12,6 +12,7 @@
 #include "poolcheck/trials/backend_tests.hpp"
 #include "poolcheck/trials/contestant.hpp"
 #include "poolcheck/trials/hunt.hpp"
+#include "poolcheck/trials/right_names.hpp"
 
 namespace poolcheck::trials {
 namespace {
@@ -26,6 +27,7 @@ struct Score {
   std::int64_t shrunk = kMissed;    ///< Input elements, of the finding with the most failures.
   std::size_t findings = 0;
   std::set<std::string> causes;
+  bool is_misnamed = false;
   std::optional<bool> backend_catches;
 
   std::int64_t worst() const { return std::ranges::max(cases); }
@@ -58,8 +60,11 @@ void diagnose(const Slip& slip, const WrongTrial& trial, Score& score) {
   score.shrunk =
       std::ranges::max_element(result.findings, {}, &Finding::count)->shrunk.input.size();
   score.findings = result.findings.size();
-  for (const Finding& finding : result.findings)
-    score.causes.insert(finding.cause.value_or(kNoCause));
+  for (const Finding& finding : result.findings) {
+    const bool is_wrong = !is_rightly_named(finding, slip);
+    score.causes.insert(finding.cause.value_or(kNoCause) + (is_wrong ? " (WRONG)" : ""));
+    score.is_misnamed = score.is_misnamed || is_wrong;
+  }
 }
 
 template <class... Cells>
@@ -87,6 +92,7 @@ bool print_totals(std::ostream& out, const WrongTrial& trial, const std::vector<
              std::ranges::count(trial.slips, SlipKind::kernel, &Slip::kind))
       << fmt::format("Median elements of a shrunk input: {} (the limit is {})\n",
                      count_text(median_of(sizes)), kLargestMedianInput)
+      << fmt::format("Given a wrong name: {}\n", count(&Score::is_misnamed))
       << fmt::format("Every finding has a cause: {} of {}\n", count(&Score::is_named),
                      scores.size())
       << fmt::format("Exactly one finding: {} of {}\n",
@@ -97,7 +103,8 @@ bool print_totals(std::ostream& out, const WrongTrial& trial, const std::vector<
         count([](const Score& score) { return score.backend_catches.value_or(false); }),
         count([](const Score& score) { return score.backend_catches.has_value(); }));
   }
-  return caught == std::ssize(scores) && median_of(sizes) <= kLargestMedianInput;
+  return caught == std::ssize(scores) && count(&Score::is_misnamed) == 0 &&
+         median_of(sizes) <= kLargestMedianInput;
 }
 
 }  // namespace

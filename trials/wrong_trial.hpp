@@ -20,8 +20,8 @@ struct WrongTrial {
   std::optional<std::filesystem::path> backend_tests;
 };
 
-/// Prints a line for each slip, and totals. True if every slip is caught on every seed, and the
-/// median shrunk input has at most 8 elements.
+/// Prints a line for each slip, and totals. True if every slip is caught on every seed, none
+/// gets a wrong name, and the median shrunk input has at most 8 elements.
 bool run_wrong_trial(const WrongTrial& trial, std::ostream& out);
 
 }  // namespace poolcheck::trials

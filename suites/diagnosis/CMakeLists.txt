@@ -13,8 +13,10 @@ poolcheck_sources(
   circumstances.cpp
   confirmation.cpp
   model.cpp
+  modeller.cpp
   probes.cpp
   remedies.cpp
   rewriting.cpp
   search.cpp
-  shape_trial.cpp)
+  shape_trial.cpp
+  trial.cpp)

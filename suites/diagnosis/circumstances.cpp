@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <utility>
 
 #include "poolcheck/generators/situations.hpp"
+#include "poolcheck/suites/diagnosis/probes.hpp"
 #include "poolcheck/suites/failure.hpp"
 
 namespace poolcheck {
@@ -199,15 +201,36 @@ Circumstances circumstances_of(Expectation& expectation, const Failure& failure)
   return found;
 }
 
+Circumstances circumstances_of_any_case(const Finding& finding, const Capabilities& target) {
+  constexpr std::int64_t kSampledCases = 100;
+  constexpr std::int64_t kLargestSampled = 1 << 12;
+  Circumstances all;
+  const std::optional<Schedule> schedule = probe_schedule({finding.opsets, finding.ops}, target);
+  for (std::int64_t number = 0; schedule && number < kSampledCases; ++number) {
+    const Case question = schedule->at(number);
+    if (question.input.size() == 0 || question.input.size() > kLargestSampled) continue;
+    Expectation expectation(question);
+    if (!expectation.lowering().violation) all.merge(circumstances_of(expectation, {}));
+  }
+  return all;
+}
+
 void state_conditions(Circumstances failures, const Circumstances& shrunk, Finding& finding) {
+  state_conditions(std::move(failures), shrunk, {}, finding);
+}
+
+void state_conditions(Circumstances failures, const Circumstances& shrunk, const Circumstances& all,
+                      Finding& finding) {
   failures.merge(shrunk);
   std::vector<std::string>& phrases = finding.conditions;
   // Shrinking tries f32, so if that is absent the fault needs another type.
   if (!failures.types.contains("f32")) {
     finding.types.assign(failures.types.begin(), failures.types.end());
-    phrases.push_back(fmt::format("for {}", fmt::join(finding.types, " and ")));
+    if (all.types.empty() || !std::ranges::includes(failures.types, all.types))
+      phrases.push_back(fmt::format("for {}", fmt::join(finding.types, " and ")));
   }
   std::set<std::string_view> replaced{"16-bit-floats", "8-bit-integers", "wide-integers"};
+  replaced.insert(all.situations.begin(), all.situations.end());
   for (const auto& [situation, implied] : implied_situations()) {
     if (failures.situations.contains(std::string(situation))) replaced.insert(implied);
   }
@@ -216,6 +239,8 @@ void state_conditions(Circumstances failures, const Circumstances& shrunk, Findi
     const auto least = failures.least.find(std::string(threshold.size));
     if (least == failures.least.end() || least->second < threshold.worth_stating) continue;
     replaced.insert(threshold.replaces.begin(), threshold.replaces.end());
+    const auto floor = all.least.find(least->first);
+    if (floor != all.least.end() && least->second <= floor->second) continue;
     // Long rows and large windows make large planes by themselves.
     if (threshold.size == "plane" && is_large) continue;
     is_large = is_large || least->second > 32;

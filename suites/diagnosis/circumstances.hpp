@@ -8,6 +8,7 @@
 namespace poolcheck {
 
 class Expectation;
+struct Capabilities;
 struct Failure;
 struct Finding;
 
@@ -31,5 +32,11 @@ Circumstances circumstances_of(Expectation& expectation, const Failure& failure)
 /// Sets the conditions, situations and types of a finding. They are those that its shrunk case has
 /// too, since what a small number of failures share is mostly chance.
 void state_conditions(Circumstances failures, const Circumstances& shrunk, Finding& finding);
+/// The same, but no condition is what `all`, the cases that could have failed, have anyway.
+void state_conditions(Circumstances failures, const Circumstances& shrunk, const Circumstances& all,
+                      Finding& finding);
+
+/// What a sample shares of the cases that a target declares in the finding's opsets and operators.
+Circumstances circumstances_of_any_case(const Finding& finding, const Capabilities& target);
 
 }  // namespace poolcheck

@@ -1,261 +1,17 @@
 #include "poolcheck/suites/diagnosis/confirmation.hpp"
 
 #include <algorithm>
-#include <array>
-#include <set>
+#include <iterator>
 #include <utility>
 
-#include "poolcheck/suites/diagnosis/probes.hpp"
-#include "poolcheck/suites/diagnosis/rewriting.hpp"
 #include "poolcheck/suites/diagnosis/search.hpp"
-#include "poolcheck/suites/judge.hpp"
 
 namespace poolcheck {
-namespace {
 
-constexpr int kLeastHits = 3;
-constexpr int kScoreOfHit = 6;
-constexpr std::size_t kMostCompanions = 3;
-constexpr std::int64_t kMostDraws = 400;
-constexpr std::int64_t kLargestFreshProbe = 200;
-
-/// How far a probe is from the failure. The further, the likelier that another code path takes it.
-enum class Distance { plain_values, own_values, other_type, other_sizes, fresh };
-
-struct Record {
-  int hits = 0;         ///< The target was wrong as the suspect predicts.
-  int refutations = 0;  ///< The target was not wrong as it predicts.
-  int unexplained = 0;  ///< The target was wrong, and nothing in the catalogue predicts how.
-};
-
-struct Suspect {
-  Explanation causes;
-  std::array<Record, 5> records{};
-  /// Other causes that it needed beside its own, on the geometry of the failure.
-  std::set<const Cause*> companions;
-  int score = 0;
-
-  Record& at(Distance distance) { return records[static_cast<std::size_t>(distance)]; }
-  const Record& at(Distance distance) const { return records[static_cast<std::size_t>(distance)]; }
-
-  /// The same geometry takes the same code, so there it must be right every time.
-  bool is_refuted() const {
-    using enum Distance;
-    return at(plain_values).refutations + at(own_values).refutations +
-                   at(plain_values).unexplained + at(other_type).unexplained >
-               0 ||
-           companions.size() > kMostCompanions;
-  }
-
-  int hits() const {
-    int sum = 0;
-    for (const Record& record : records) sum += record.hits;
-    return sum;
-  }
-
-  bool stands() const {
-    const Record& near = at(Distance::other_sizes);
-    const Record& fresh = at(Distance::fresh);
-    return !is_refuted() && hits() >= kLeastHits &&
-           2 * (near.refutations + near.unexplained) <= near.hits + 1 &&
-           2 * fresh.unexplained <= fresh.hits + 2;
-  }
-};
-
-class Trial {
- public:
-  Trial(const std::vector<Explanation>& suspects, Expectation& example, const Witness& witness)
-      : first_suspects_(suspects), example_(example), witness_(witness) {
-    for (const Explanation& suspect : suspects) suspects_.push_back({suspect});
-  }
-
-  Diagnosis run() {
-    try_near();
-    const Case& question = example_.question();
-    try_fresh({{question.opset}, {question.op}, {question.input.type()}}, true);
-    std::erase_if(suspects_, [](const Suspect& suspect) { return !suspect.stands(); });
-    if (suspects_.empty()) return {{}, std::move(unexplained_)};
-    // Rivals that this operator cannot tell apart may differ on another.
-    const int best = leaders().front()->score;
-    std::erase_if(suspects_, [&](const Suspect& suspect) { return suspect.score < best; });
-    try_fresh({{{question.opset.family}}, {}, {question.input.type()}}, false);
-    return {std::ranges::max_element(suspects_, {}, &Suspect::score)->causes};
-  }
-
-  /// What the probes showed, as far as it reproduces `answer` to the example too. The search stops
-  /// at the fewest causes, so one that fits by chance can have hidden the two that are true.
-  /// Empty unless one of them does without the first suspects.
-  std::vector<Explanation> late_suspects(const Answer& answer, const Explanation& winner) const {
-    constexpr std::size_t kMostLateSuspects = 8;
-    std::set<Explanation> unions;
-    for (const Explanation& one : sightings_) {
-      for (const Explanation& other : sightings_) unions.insert(together(one, other));
-    }
-    std::vector<Explanation> candidates(unions.begin(), unions.end());
-    std::ranges::stable_sort(candidates, {}, &Explanation::size);
-    std::vector<Explanation> kept;
-    for (const Explanation& candidate : candidates) {
-      const auto is_part = [&](const Explanation& part) {
-        return std::ranges::includes(candidate, part);
-      };
-      if (kept.size() < kMostLateSuspects && candidate.size() <= 3 &&
-          std::ranges::none_of(first_suspects_, is_part) && std::ranges::none_of(kept, is_part) &&
-          reproduces(candidate, example_, answer))
-        kept.push_back(candidate);
-    }
-    if (kept.empty() || winner.empty()) return kept;
-    // The winner must not lose for lack of a companion that its rivals have.
-    std::vector<Explanation> contenders{winner};
-    for (const Explanation& rival : kept) {
-      for (const Cause* cause : rival) {
-        const Explanation more = together(winner, {cause});
-        if (std::ranges::count(contenders, more) == 0) contenders.push_back(more);
-      }
-    }
-    kept.insert(kept.end(), contenders.begin(), contenders.end());
-    return kept;
-  }
-
- private:
-  void try_near() {
-    const Case& question = example_.question();
-    const Plan& plan = example_.lowering().plan();
-    for (std::int64_t number = 0; number < witness_.probes && !suspects_.empty(); ++number) {
-      try_probe(with_plain_values(question, number), Distance::plain_values);
-      try_probe(with_other_sizes(question, plan, number), Distance::other_sizes);
-      if (number % 2 == 0) try_probe(with_moved_values(question, number), Distance::own_values);
-    }
-    // A fault that hangs on where a NaN or a tie sits seldom survives a change of the order.
-    for (std::int64_t number = 0; number < kLeastHits && is_float(plan.type); ++number) {
-      if (std::ranges::any_of(suspects_,
-                              [](const Suspect& one) { return one.hits() < kLeastHits; }))
-        try_probe(with_shifted_values(question, number), Distance::own_values);
-    }
-    // The bounds of a narrow type are wide enough to hold faults that have nothing to do with it.
-    if (plan.type == ElementType::f32 || suspects_.empty()) return;
-    Case wide = question;
-    set_input(wide, plan, ElementType::f32);
-    if (traits(plan.type).bytes == 2) try_probe(wide, Distance::other_type);
-    try_probe(with_plain_values(std::move(wide), 0), Distance::other_type);
-  }
-
-  void try_fresh(const Selection& selection, bool is_own_operator) {
-    if (suspects_.size() < (is_own_operator ? 1U : 2U)) return;
-    const std::optional<Schedule> schedule = probe_schedule(selection, witness_.capabilities);
-    if (!schedule) return;
-    std::int64_t shown = is_own_operator ? 0 : witness_.probes;
-    std::int64_t contested = 0;
-    for (std::int64_t number = 0; number < kMostDraws; ++number) {
-      const std::vector<const Suspect*> best = leaders();
-      const bool has_rivals = best.size() > 1 && contested < witness_.probes;
-      if (!has_rivals && shown >= witness_.probes) return;
-      const Case probe = schedule->at(number);
-      if (probe.input.size() > kLargestFreshProbe) continue;
-      Expectation expectation(probe, example_.accumulation());
-      if (expectation.lowering().violation ||
-          (is_own_operator && probe.input.rank() != example_.question().input.rank()))
-        continue;
-      if (has_rivals && divides(best, expectation)) {
-        if (try_probe(probe, Distance::fresh)) ++contested;
-      } else if (shown < witness_.probes && shows(*best.front(), expectation)) {
-        if (try_probe(probe, Distance::fresh)) ++shown;
-      }
-    }
-  }
-
-  /// Those that a few failures could still put ahead.
-  std::vector<const Suspect*> leaders() const {
-    constexpr int kSafeLead = 4 * kScoreOfHit;
-    const int best = std::ranges::max_element(suspects_, {}, &Suspect::score)->score;
-    std::vector<const Suspect*> found;
-    for (const Suspect& suspect : suspects_) {
-      if (suspect.score + kSafeLead > best) found.push_back(&suspect);
-    }
-    std::ranges::stable_sort(found, std::greater(), &Suspect::score);
-    return found;
-  }
-
-  static bool shows(const Suspect& suspect, Expectation& expectation) {
-    return std::ranges::any_of(predictions_of(suspect.causes, expectation), [&](Outputs& outputs) {
-      return judge(expectation, std::move(outputs)).failure.has_value();
-    });
-  }
-
-  static bool divides(const std::vector<const Suspect*>& rivals, Expectation& expectation) {
-    for (const Suspect* one : rivals) {
-      for (Outputs& outputs : predictions_of(one->causes, expectation)) {
-        const Answer answer = std::move(outputs);
-        for (const Suspect* other : rivals) {
-          if (other != one && !reproduces(other->causes, expectation, answer)) return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  /// Whether the target gave outputs, as nothing else tells suspects apart.
-  bool try_probe(const Case& probe, Distance distance) {
-    Expectation expectation(probe, example_.accumulation());
-    if (expectation.lowering().violation || probe == example_.question() || suspects_.empty())
-      return false;
-    const std::optional<Observation> seen = witness_.ask(expectation);
-    if (!seen || !seen->answer || !std::holds_alternative<Outputs>(*seen->answer)) return false;
-    std::optional<std::vector<Explanation>> own;
-    const auto suspects_of_probe = [&]() -> const std::vector<Explanation>& {
-      if (own) return *own;
-      own = seen->fails ? suspects_for(expectation, &*seen->answer) : std::vector<Explanation>();
-      sightings_.insert(own->begin(), own->end());
-      if (seen->fails && own->empty() && !unexplained_) unexplained_ = probe;
-      return *own;
-    };
-    for (Suspect& suspect : suspects_) {
-      // A wrong answer that is predicted says far more than a right one: a cause that only one code
-      // path has is often absent from a probe.
-      if (reproduces(suspect.causes, expectation, *seen->answer)) {
-        if (distance != Distance::other_type) suspect.score += seen->fails ? kScoreOfHit : 1;
-        suspect.at(distance).hits += seen->fails ? 1 : 0;
-      } else {
-        weigh_miss(suspect, expectation, *seen, distance, suspects_of_probe());
-      }
-    }
-    std::erase_if(suspects_, [](const Suspect& suspect) { return suspect.is_refuted(); });
-    return true;
-  }
-
-  /// The target may have other faults too, which are among the probe's `own` suspects.
-  static void weigh_miss(Suspect& suspect, Expectation& expectation, const Observation& seen,
-                         Distance distance, const std::vector<Explanation>& own) {
-    Record& record = suspect.at(distance);
-    std::optional<Explanation> companions;
-    bool is_needed = false;
-    for (const Explanation& other : own) {
-      Explanation others;
-      std::ranges::set_difference(other, suspect.causes, std::back_inserter(others));
-      if (companions && others.size() >= companions->size()) continue;
-      if (!reproduces(together(suspect.causes, other), expectation, *seen.answer)) continue;
-      is_needed = others != other;
-      companions = std::move(others);
-    }
-    if (!companions) {
-      ++(seen.fails && own.empty() ? record.unexplained : record.refutations);
-      return;
-    }
-    if (distance <= Distance::own_values)
-      suspect.companions.insert(companions->begin(), companions->end());
-    if (!is_needed) return;
-    suspect.score += kScoreOfHit - 1;
-    ++record.hits;
-  }
-
-  std::vector<Explanation> first_suspects_;
-  std::vector<Suspect> suspects_;
-  Expectation& example_;
-  const Witness& witness_;
-  std::optional<Case> unexplained_;
-  std::set<Explanation> sightings_;
-};
-
-}  // namespace
+bool Witness::knows(const Explanation& suspect) const {
+  return std::ranges::all_of(
+      suspect, [&](const Cause* cause) { return std::ranges::count(known, cause) > 0; });
+}
 
 Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example,
                   const Answer* answer, const Witness& witness) {
@@ -271,25 +27,23 @@ Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example
       triggers.push_back(suspect.front());
     }
   }
+  std::ranges::stable_partition(triggers, [&](const Cause* one) { return witness.knows({one}); });
   if (const Cause* trigger = confirm_trigger(triggers, example, witness)) return {{trigger}};
 
   const auto* outputs = std::get_if<Outputs>(answer);
   const bool is_about_shape =
       outputs == nullptr || !gives_shape({}, example, outputs->output.shape());
+  std::vector<Explanation> known;
+  std::ranges::copy_if(models, std::back_inserter(known),
+                       [&](const Explanation& one) { return witness.knows(one); });
+  if (witness.is_slow && !known.empty()) {
+    Explanation causes = is_about_shape ? known[0] : confirm_known(known, example, witness);
+    if (!causes.empty()) return {std::move(causes)};
+  }
   if (is_about_shape) keep_confirmed_shapes(models, example, witness);
   if (models.empty()) return {};
-  if (is_about_shape && models.size() == 1) return {models[0]};
-  Trial trial(models, example, witness);
-  Diagnosis diagnosis = trial.run();
-  // All have been borne out by their shapes, so the trial only chooses between them.
-  if (is_about_shape) return {diagnosis.causes.empty() ? models[0] : diagnosis.causes};
-  const std::vector<Explanation> late = trial.late_suspects(*answer, diagnosis.causes);
-  if (late.empty()) return diagnosis;
-  const Explanation winner = Trial(late, example, witness).run().causes;
-  const bool only_adds =
-      !diagnosis.causes.empty() && std::ranges::includes(winner, diagnosis.causes);
-  if (!winner.empty() && !only_adds) diagnosis.causes = winner;
-  return diagnosis;
+  if (is_about_shape) return {choose_suspect(models, example, witness)};
+  return confirm_values(models, example, *answer, witness);
 }
 
 }  // namespace poolcheck

@@ -23,6 +23,12 @@ struct Witness {
   const Capabilities& capabilities;
   /// How many probes of each sort to make.
   std::int64_t probes = 0;
+  /// The causes that its baseline names for this failure.
+  std::vector<const Cause*> known{};
+  /// Probes cost so much that a known cause is spared most of them.
+  bool is_slow = false;
+
+  bool knows(const Explanation& suspect) const;
 };
 
 struct Diagnosis {
@@ -37,7 +43,19 @@ struct Diagnosis {
 Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example,
                   const Answer* answer, const Witness& witness);
 
-/// The part of that for a wrong shape, or a refusal that may come of one.
+/// The part of that for wrong values and indices.
+Diagnosis confirm_values(const std::vector<Explanation>& suspects, Expectation& example,
+                         const Answer& answer, const Witness& witness);
+
+/// The same in two probes, for suspects that the witness knows. Empty if none stands up.
+Explanation confirm_known(const std::vector<Explanation>& suspects, Expectation& example,
+                          const Witness& witness);
+
+/// The best of some suspects that have all been borne out by their shapes.
+Explanation choose_suspect(const std::vector<Explanation>& suspects, Expectation& example,
+                           const Witness& witness);
+
+/// The part of `confirm` for a wrong shape, or a refusal that may come of one.
 void keep_confirmed_shapes(std::vector<Explanation>& suspects, const Expectation& example,
                            const Witness& witness);
 

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "poolcheck/reference/geometry.hpp"
 #include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/suites/acceptance.hpp"
-#include "poolcheck/suites/diagnosis/rewriting.hpp"
 
 namespace poolcheck {
 namespace {
@@ -22,13 +20,6 @@ double kernel_volume(const Plan& plan) {
   double taps = 1;
   for (const Axis& axis : plan.axes) taps *= static_cast<double>(axis.kernel);
   return taps;
-}
-
-bool can_be_modelled(const Plan& plan) {
-  const auto outputs = element_count(output_shape(plan));
-  return outputs && !beyond_limits(plan) && kernel_volume(plan) < 0x1p60 &&
-         std::min(kernel_volume(plan), kMostListedTaps) * static_cast<double>(*outputs) <=
-             kMostModelledWork;
 }
 
 /// How many taps of `span` lie before `position`.
@@ -100,49 +91,14 @@ Reduced reduce_seen(const SeenWindow& seen, Plan& plan, Accumulation accumulatio
   return reduce_window(plan, std::move(values), window, accumulation);
 }
 
-bool is_same_meaning(const Meaning& left, const Meaning& right) {
-  const auto key = [](const Meaning& one) {
-    return std::tie(one.plan, one.reduction, one.working_type, one.accumulation,
-                    one.transposes_indices, one.variants);
-  };
-  return key(left) == key(right);
-}
-
-void add_once(std::vector<Meaning>& meanings, Meaning meaning) {
-  const auto is_twin = [&](const Meaning& one) {
-    return one.modes.padding == meaning.modes.padding && is_same_meaning(one, meaning);
-  };
-  if (std::ranges::none_of(meanings, is_twin)) meanings.push_back(std::move(meaning));
-}
-
-std::vector<Meaning> replanned(const std::vector<Meaning>& meanings, const Cause& cause) {
-  std::vector<Meaning> changed;
-  for (const Meaning& before : meanings) {
-    for (int variant = 0; variant < cause.variants; ++variant) {
-      Meaning meaning = before;
-      if (cause.concerns(meaning.plan)) cause.replan(meaning, variant);
-      if (cause.sees_windows()) meaning.variants.emplace_back(&cause, variant);
-      add_once(changed, std::move(meaning));
-    }
-  }
-  return changed;
-}
-
-void add_hooks(std::vector<Model>& models, const Cause& cause) {
-  std::vector<Model> changed;
-  for (const Model& model : models) {
-    const auto& chosen = model.meaning().variants;
-    const auto choice = std::ranges::find(chosen, &cause, &std::pair<const Cause*, int>::first);
-    for (int variant = 0; variant < cause.variants; ++variant) {
-      if (choice == chosen.end() || choice->second == variant)
-        changed.push_back(cause.concerns(model.meaning().plan) ? model.with(cause, variant)
-                                                               : model);
-    }
-  }
-  models = std::move(changed);
-}
-
 }  // namespace
+
+bool Model::takes(const Plan& plan) {
+  const auto outputs = element_count(output_shape(plan));
+  return outputs && !beyond_limits(plan) && kernel_volume(plan) < 0x1p60 &&
+         std::min(kernel_volume(plan), kMostListedTaps) * static_cast<double>(*outputs) <=
+             kMostModelledWork;
+}
 
 Model::Model(Meaning meaning) : shared_(std::make_shared<Shared>(Shared{std::move(meaning)})) {
   shared_->shape = output_shape(shared_->meaning.plan);
@@ -251,6 +207,10 @@ Look Model::look_at(const Outputs& outputs, Spot spot) const {
   const bool is_start = value <= traits(plan.type).lowest;
   if (seen.window.picks_any_tap && (is_value || is_start))
     return {is_start || std::ranges::any_of(seen.window.taps, holds_value), given};
+  // A kernel may have code of its own for a window with no element, which no cause then reaches.
+  const bool is_passed_over = plan.reduction == Reduction::maximum && is_start &&
+                              seen.window.count(SeenTap::Place::input) == 0;
+  if (is_passed_over && departs("empty-window")) return {true, given};
   if (is_value) {
     // The bounds of a narrower type would hold any small error, but its values are few.
     const ElementType working = meaning().working_type;
@@ -317,133 +277,6 @@ Outputs Model::predict() const {
     }
   }
   return outputs;
-}
-
-Modeller::Modeller(const Expectation& expectation)
-    : expectation_(expectation), respelt_(expectation.question()) {}
-
-bool Modeller::has(Cause::Needs needs) const {
-  using enum Cause::Needs;
-  const Plan& plan = expectation_.lowering().plan();
-  const Tensor& input = expectation_.question().input;
-  const ElementTraits& type = traits(plan.type);
-  const auto some_value = [&](auto holds) {
-    for (std::int64_t element = 0; element < input.size() && type.is_float; ++element) {
-      if (holds(input.at(element))) return true;
-    }
-    return false;
-  };
-  switch (needs) {
-    // Another cause can give a border to any pool with a kernel.
-    case border: return !plan.axes[0].adaptive && !expectation_.question().op.starts_with("Global");
-    case dilation: return has_dilation(plan);
-    case adaptive: return plan.axes[0].adaptive;
-    case nan: return some_value([](Number value) { return std::isnan(value); });
-    // A mean or a power of small numbers is subnormal too.
-    case tiny:
-      return some_value([](Number value) { return value != 0 && std::abs(value) < 0.25L; });
-    case floats: return type.is_float;
-    case floats_16: return type.bytes == 2;
-    case wide_type: return type.bytes >= 4 && plan.type != ElementType::f32;
-    case integers: return !type.is_float;
-    case nothing: break;
-  }
-  return true;
-}
-
-bool Modeller::takes(const Expectation& expectation) {
-  // Below this no mistake overflows 64 bits.
-  constexpr std::int64_t kLargestSize = std::int64_t{1} << 28;
-  if (expectation.lowering().violation || expectation.too_large()) return false;
-  const Plan& plan = expectation.lowering().plan();
-  return can_be_modelled(plan) && std::ranges::all_of(plan.axes, [](const Axis& axis) {
-           return std::max({axis.input, axis.output, extent(axis), axis.stride, axis.dilation,
-                            axis.pad_begin, axis.pad_end}) < kLargestSize;
-         });
-}
-
-bool Modeller::may_matter(const Cause& cause) {
-  const Plan& plan = expectation_.lowering().plan();
-  if (cause.symptom != Cause::Symptom::wrong_answer || !cause.concerns(plan) || !has(cause.needs))
-    return false;
-  if (cause.respell == nullptr || cause.replan != nullptr) return true;
-  for (int variant = 0; variant < cause.variants; ++variant) {
-    cause.respell(respelt_, plan, variant);
-    if (respelt_.attributes == expectation_.question().attributes) continue;
-    respelt_.attributes = expectation_.question().attributes;
-    return true;
-  }
-  return false;
-}
-
-void Modeller::add_respelt(const Explanation& explanation, std::size_t next,
-                           const Lowering& lowering, std::vector<Meaning>& meanings,
-                           bool& is_lost) {
-  while (next < explanation.size() && explanation[next]->respell == nullptr) ++next;
-  if (lowering.violation) {
-    is_lost = true;
-  } else if (next == explanation.size()) {
-    const Modes modes = modes_of(respelt_);
-    for (const Interpretation& reading : lowering.interpretations) {
-      add_once(meanings, {&expectation_.question(), reading.plan, modes, reading.plan.reduction,
-                          reading.plan.type, expectation_.accumulation()});
-    }
-  } else {
-    const Attributes before = respelt_.attributes;
-    for (int variant = 0; variant < explanation[next]->variants; ++variant) {
-      explanation[next]->respell(respelt_, lowering.plan(), variant);
-      if (respelt_.attributes == before) {
-        add_respelt(explanation, next + 1, lowering, meanings, is_lost);
-      } else {
-        add_respelt(explanation, next + 1, lower(respelt_), meanings, is_lost);
-        respelt_.attributes = before;
-      }
-    }
-  }
-}
-
-Models Modeller::models_of(const Explanation& explanation) {
-  Models models;
-  std::vector<Meaning> meanings;
-  add_respelt(explanation, 0, expectation_.lowering(), meanings, models.is_lost);
-  for (const Cause* cause : explanation) {
-    if (cause->replan != nullptr) meanings = replanned(meanings, *cause);
-  }
-  for (Meaning& meaning : meanings) {
-    if (std::ranges::min(meaning.plan.axes, {}, &Axis::output).output < 1) models.is_lost = true;
-    if (can_be_modelled(meaning.plan)) models.all.emplace_back(std::move(meaning));
-  }
-  for (const Cause* cause : explanation) {
-    if (cause->sees_windows()) add_hooks(models.all, *cause);
-  }
-  return models;
-}
-
-std::vector<Model> Modeller::models_with(const Explanation& explanation, const Cause& added,
-                                         const std::vector<Model>& before) {
-  std::vector<Model> models;
-  if (added.respell == nullptr && added.replan == nullptr) {
-    models = before;
-    add_hooks(models, added);
-    return models;
-  }
-  const auto is_changed = [&](const Model& old) {
-    for (int variant = 0; variant < added.variants && added.concerns(old.meaning().plan);
-         ++variant) {
-      Meaning meaning = old.meaning();
-      added.replan(meaning, variant);
-      if (!is_same_meaning(meaning, old.meaning())) return true;
-    }
-    return false;
-  };
-  if (added.respell == nullptr && !added.sees_windows() && std::ranges::none_of(before, is_changed))
-    return models;
-  models = models_of(explanation).all;
-  std::erase_if(models, [&](const Model& model) {
-    return std::ranges::any_of(
-        before, [&](const Model& old) { return is_same_meaning(old.meaning(), model.meaning()); });
-  });
-  return models;
 }
 
 }  // namespace poolcheck

@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -31,6 +32,9 @@ struct Look {
 /// An implementation that is right but for some causes, each in one of its variants.
 class Model {
  public:
+  /// Whether the plan is small enough.
+  static bool takes(const Plan& plan);
+
   explicit Model(Meaning meaning);
 
   const Meaning& meaning() const { return shared_->meaning; }
@@ -87,7 +91,7 @@ class Modeller {
   static bool takes(const Expectation& expectation);
 
   /// Keeps a reference to `expectation`, which it must take.
-  explicit Modeller(const Expectation& expectation);
+  explicit Modeller(const Expectation& expectation) : expectation_(expectation) {}
 
   Models models_of(const Explanation& explanation);
   /// Those of `explanation` that `added`, one of its causes, makes different from `before`, the
@@ -98,12 +102,16 @@ class Modeller {
   bool may_matter(const Cause& cause);
 
  private:
-  bool has(Cause::Needs needs) const;
+  Case& respelt();
+  bool has(Cause::Needs needs);
+  bool meets(Cause::Needs needs) const;
   void add_respelt(const Explanation& explanation, std::size_t next, const Lowering& lowering,
                    std::vector<Meaning>& meanings, bool& is_lost);
 
   const Expectation& expectation_;
-  Case respelt_;
+  // An input can have millions of elements, so it is copied and searched only on demand, and once.
+  std::optional<Case> respelt_;
+  std::map<Cause::Needs, bool> needs_met_;
 };
 
 }  // namespace poolcheck

@@ -1,10 +1,12 @@
 #include "poolcheck/suites/diagnosis/probes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/generators/draw.hpp"
+#include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/suites/diagnosis/rewriting.hpp"
 
 namespace poolcheck {
@@ -41,6 +43,27 @@ std::vector<Case> repairs_of(const Case& invalid) {
     repairs.emplace_back(invalid).attributes.erase(name);
   }
   return repairs;
+}
+
+/// Moves each integer among the attributes by one or two, by a chance of one in `odds`.
+void nudge_attributes(Case& question, RandomBits& random, std::uint64_t odds) {
+  for (auto& [name, attribute] : question.attributes) {
+    for (Scalar& item : attribute.items) {
+      auto* value = std::get_if<std::int64_t>(&item);
+      if (value != nullptr && *value > INT32_MIN && *value < INT32_MAX && random.below(odds) == 0)
+        *value += std::array{-1, 1, 1, 2}.at(random.below(4));
+    }
+  }
+}
+
+/// Sets a size of the windows that the case may have left to its default.
+void widen_windows(Case& question, std::vector<Axis> axes, RandomBits& random) {
+  constexpr std::array kFields{&Axis::kernel,   &Axis::kernel,    &Axis::stride,
+                               &Axis::dilation, &Axis::pad_begin, &Axis::pad_end};
+  const auto field = kFields.at(random.below(kFields.size()));
+  axes[random.below(axes.size())].*field += 1 + static_cast<std::int64_t>(random.below(2));
+  if (field != &Axis::pad_begin && field != &Axis::pad_end) return set_field(question, field, axes);
+  if (modes_of(question).padding == PaddingMode::given) set_pads(question, axes);
 }
 
 }  // namespace
@@ -83,6 +106,26 @@ Case with_other_sizes(Case example, const Plan& plan, std::int64_t number) {
   }
   set_input(example, longer, plan.type);
   return number % 2 == 0 ? example : with_plain_values(std::move(example), number / 2);
+}
+
+std::optional<Case> with_other_windows(const Case& example, const Plan& plan, std::int64_t number) {
+  constexpr int kMostTries = 12;
+  RandomBits random = probe_random(number);
+  const auto up_to = [&](std::uint64_t most) {
+    return static_cast<std::int64_t>(random.below(most + 1));
+  };
+  for (int tries = 0; tries < kMostTries; ++tries) {
+    Case changed = example;
+    if (number % 2 == 0) widen_windows(changed, plan.axes, random);
+    if (number % 4 != 0) nudge_attributes(changed, random, number % 4 == 1 ? 3 : 6);
+    Plan longer = plan;
+    longer.channels += up_to(2) / 2;
+    if (plan.has_batch_axis) longer.batch += up_to(3) / 3;
+    for (Axis& axis : longer.axes) axis.input += up_to(plan.axes.size() > 2 ? 2 : 4);
+    set_input(changed, longer, plan.type);
+    if (!lower(changed).violation) return with_plain_values(std::move(changed), number / 4);
+  }
+  return std::nullopt;
 }
 
 std::optional<Schedule> probe_schedule(const Selection& selection, const Capabilities& target) {

@@ -20,6 +20,10 @@ Case with_shifted_values(Case example, std::int64_t number);
 /// A slightly longer input, which the windows meet differently at its end. It may be invalid.
 Case with_other_sizes(Case example, const Plan& plan, std::int64_t number);
 
+/// Slightly other windows, channels or attributes over a longer input, with ordinary values. The
+/// case is valid, and so is the result, if there is one.
+std::optional<Case> with_other_windows(const Case& example, const Plan& plan, std::int64_t number);
+
 /// Cases that owe nothing to the failure. Nothing if the target declares none of the selection.
 std::optional<Schedule> probe_schedule(const Selection& selection, const Capabilities& target);
 

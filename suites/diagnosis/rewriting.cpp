@@ -1,6 +1,9 @@
 #include "poolcheck/suites/diagnosis/rewriting.hpp"
 
+#include <algorithm>
+#include <cstddef>
 #include <initializer_list>
+#include <span>
 #include <utility>
 
 #include "poolcheck/core/spelling.hpp"
@@ -90,8 +93,17 @@ void set_pads(Case& question, const std::vector<Axis>& axes) {
 void set_input(Case& question, const Plan& plan, ElementType type) {
   const Tensor& old = question.input;
   Tensor input(type, input_shape(plan));
-  for (std::int64_t element = 0; element < input.size() && old.size() > 0; ++element)
-    input.set(element, old.at(element % old.size()));
+  if (type == old.type()) {
+    const std::span<const std::byte> from = old.bytes();
+    for (std::span<std::byte> rest = input.bytes(); !rest.empty() && !from.empty();) {
+      const std::size_t count = std::min(rest.size(), from.size());
+      std::ranges::copy(from.first(count), rest.begin());
+      rest = rest.subspan(count);
+    }
+  } else {
+    for (std::int64_t element = 0; element < input.size() && old.size() > 0; ++element)
+      input.set(element, old.at(element % old.size()));
+  }
   question.input = std::move(input);
 }
 

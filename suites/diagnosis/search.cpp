@@ -7,6 +7,7 @@
 
 #include "poolcheck/suites/acceptance.hpp"
 #include "poolcheck/suites/diagnosis/model.hpp"
+#include "poolcheck/suites/judge.hpp"
 
 namespace poolcheck {
 namespace {
@@ -18,9 +19,9 @@ constexpr std::size_t kMostLaterLeads = 4;
 
 /// Tells whether an element of `outputs` is plainly right.
 std::function<bool(Spot)> right_spots(Expectation& expectation, const Outputs& outputs) {
-  const Evaluation& right = expectation.evaluation(0);
-  const Shape& shape = right.principal.output.shape();
+  const Shape shape = output_shape(expectation.lowering().plan());
   if (outputs.output.shape() != shape) return [](Spot /*spot*/) { return false; };
+  const Evaluation& right = expectation.evaluation(0);
   const bool has_indices =
       right.principal.indices && outputs.indices && outputs.indices->shape() == shape;
   return [&right, &outputs, has_indices](Spot spot) {
@@ -186,6 +187,25 @@ bool reproduces(const Explanation& explanation, Expectation& expectation, const 
            return model.first_difference(*outputs, right_spots(expectation, *outputs)).part ==
                   Spot::Part::end;
          });
+}
+
+bool clashes_with(const Explanation& explanation, Expectation& expectation,
+                  const Outputs& outputs) {
+  if (!Modeller::takes(expectation)) return false;
+  bool clashes = false;
+  for (const Model& model : Modeller(expectation).models_of(explanation).all) {
+    if (model.shape() != outputs.output.shape()) continue;
+    const Answer own = model.predict();
+    const std::optional<Failure> failure = judge(expectation, own).failure;
+    if (!failure || failure->wrong_elements.empty()) continue;
+    const auto part = failure->kind == FailureKind::index ? Spot::Part::index : Spot::Part::value;
+    if (std::ranges::all_of(failure->wrong_elements, [&](std::int64_t element) {
+          return model.look_at(outputs, {part, element}).is_allowed;
+        }))
+      return false;
+    clashes = true;
+  }
+  return clashes;
 }
 
 bool gives_shape(const Explanation& explanation, const Expectation& expectation,

@@ -14,6 +14,10 @@ std::vector<Explanation> suspects_for(Expectation& expectation, const Answer* an
 /// Whether an implementation with exactly these causes could give `answer`.
 bool reproduces(const Explanation& explanation, Expectation& expectation, const Answer& answer);
 
+/// Whether `outputs` are not what it gives in the very elements that it makes wrong. A second fault
+/// that is unrelated mostly shows in others.
+bool clashes_with(const Explanation& explanation, Expectation& expectation, const Outputs& outputs);
+
 /// Whether its output could have this shape. Any empty one goes with a case that it has lost.
 bool gives_shape(const Explanation& explanation, const Expectation& expectation,
                  const Shape& shape);

@@ -8,6 +8,7 @@
 
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
+#include "poolcheck/suites/declared.hpp"
 
 namespace poolcheck {
 namespace {
@@ -45,16 +46,6 @@ InProcessJudge::InProcessJudge(std::string name, const Kernel& kernel, Policy po
       capabilities_(parse_capabilities(implementation_->capabilities(), name_)),
       policy_(std::move(policy)) {}
 
-std::vector<Reply> InProcessJudge::replies_to(Expectation& expectation) {
-  std::vector<Reply> replies = implementation_->run(expectation.question());
-  if (!capabilities_.is_declared || expectation.lowering().violation) return replies;
-  for (Reply& reply : replies) {
-    if (const auto* declined = std::get_if<Unsupported>(&reply.answer))
-      reply.answer = Invalid{"unsupported, though declared: " + declined->why};
-  }
-  return replies;
-}
-
 InProcessJudge::Ruling InProcessJudge::rule_on(const Case& question) {
   Expectation expectation(question, policy_.accumulation);
   Ruling ruling;
@@ -74,7 +65,7 @@ InProcessJudge::Ruling InProcessJudge::rule_on(const Case& question) {
   };
   std::vector<Reply> replies;
   try {
-    replies = replies_to(expectation);
+    replies = implementation_->run(question);
   } catch (const BrokenDown& broken) {
     const bool is_memory = broken.breakdown().kind == Breakdown::Kind::memory;
     note_breakdown(is_memory ? FailureKind::memory : FailureKind::protocol, broken.what());
@@ -82,7 +73,8 @@ InProcessJudge::Ruling InProcessJudge::rule_on(const Case& question) {
     note_breakdown(FailureKind::crash, "threw an exception: " + in_quotes(error.what()));
   }
   for (const Reply& reply : replies) {
-    const Judgement judgement = judge(expectation, reply.answer, policy_.readings);
+    const Judgement judgement =
+        judge_as_declared(expectation, reply.answer, capabilities_, policy_.readings);
     ruling.is_judged = ruling.is_judged || judgement.supported;
     if (judgement.failure) note(*judgement.failure, reply.paths);
   }

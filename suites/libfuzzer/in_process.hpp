@@ -34,8 +34,6 @@ class InProcessJudge {
   Ruling rule_on(const Case& question);
 
  private:
-  std::vector<Reply> replies_to(Expectation& expectation);
-
   std::string name_;
   std::unique_ptr<Implementation> implementation_;
   std::string version_;

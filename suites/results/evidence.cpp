@@ -5,7 +5,9 @@
 #include <tuple>
 #include <utility>
 
+#include "poolcheck/generators/capabilities.hpp"
 #include "poolcheck/suites/result.hpp"
+#include "poolcheck/suites/results/kindred.hpp"
 
 namespace poolcheck {
 namespace {
@@ -41,7 +43,7 @@ struct Dossier {
     reasons.insert(contribution.finding.reasons.begin(), contribution.finding.reasons.end());
   }
 
-  Finding close() const {
+  Finding close(const Capabilities& declared) const {
     Finding finding = shown->finding;
     finding.count = count;
     finding.accepted_count = accepted_count;
@@ -53,7 +55,10 @@ struct Dossier {
       finding.aliases.push_back(finding_id(finding.target, finding.shrunk.opset.family, op,
                                            finding.kind, finding.rule.id));
     }
-    if (shown->shrunk.failures > 0) state_conditions(circumstances, shown->shrunk, finding);
+    if (shown->shrunk.failures > 0) {
+      state_conditions(circumstances, shown->shrunk, circumstances_of_any_case(finding, declared),
+                       finding);
+    }
     return finding;
   }
 };
@@ -63,6 +68,12 @@ using DossierKey = std::pair<std::string, std::string>;
 
 DossierKey key_of(const Contribution& contribution) {
   return {contribution.finding.target, contribution.finding.id};
+}
+
+Capabilities declaration_of(const std::string& target, const Result& result) {
+  const auto summary = std::ranges::find(result.targets, target, &TargetSummary::name);
+  if (summary == result.targets.end()) return {};
+  return parse_capabilities(summary->capabilities, "the declaration of " + target);
 }
 
 Tally& tally_of(Result& result, const FailedVerdicts& verdicts) {
@@ -120,8 +131,10 @@ void draw_conclusions(const Evidence& evidence, Result& result) {
   }
   for (EntryUse& use : result.baseline) use.covered = covered[use.place];
   result.findings.clear();
-  for (const auto& [key, dossier] : dossiers) result.findings.push_back(dossier.close());
+  for (const auto& [key, dossier] : dossiers)
+    result.findings.push_back(dossier.close(declaration_of(key.first, result)));
   sort_findings(result.findings);
+  note_kindred_findings(result);
 }
 
 }  // namespace poolcheck

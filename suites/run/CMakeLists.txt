@@ -1,1 +1,1 @@
-poolcheck_sources(poolcheck_suites investigation.cpp ledger.cpp patience.cpp prober.cpp runner.cpp)
+poolcheck_sources(poolcheck_suites investigation.cpp laboratory.cpp ledger.cpp patience.cpp prober.cpp runner.cpp)

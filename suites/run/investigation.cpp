@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "poolcheck/generators/edits.hpp"
 #include "poolcheck/generators/shrink.hpp"
+#include "poolcheck/suites/diagnosis/probes.hpp"
 
 namespace poolcheck {
 namespace {
@@ -29,6 +31,21 @@ bool has_new_model(const Fault& candidate, const Fault& present) {
            candidate.failure.kind != FailureKind::refusal &&
            std::ranges::count(present.suspects, suspect) == 0;
   });
+}
+
+/// Cases that fewer rules touch, and that shrinking does not reach. Padding can stay in a small
+/// case only because it stands in for input, as when a fault needs a wide output. And shrunk values
+/// are so often reproduced by chance that they can bar the way.
+std::vector<Case> plainer_cases(const Case& question) {
+  std::vector<Case> cases = unpadded_cases(question);
+  if (question.input.size() > kHugeInput) return cases;
+  std::vector<Case> geometries = cases;
+  geometries.push_back(question);
+  for (const Case& geometry : geometries) {
+    for (std::int64_t number = 0; number < 2; ++number)
+      cases.push_back(with_plain_values(geometry, number));
+  }
+  return cases;
 }
 
 Finding finding_of(const Example& example, const Cause* cause) {
@@ -59,45 +76,36 @@ const BaselineEntry* first_cover(const Fault& fault, const Finding& finding) {
 
 }  // namespace
 
-Investigation::Investigation(FailureGroup& group, Example example, Target* target,
-                             Patience* patience, const Policy& policy, Seconds timeout)
-    : group_(group),
-      example_(std::move(example)),
-      target_(target),
-      patience_(patience),
-      policy_(policy),
-      timeout_(timeout) {
-  if (target_ == nullptr) return;
+Investigation::Investigation(FailureGroup& group, Example example, Laboratory* laboratory,
+                             const Policy& policy)
+    : group_(group), example_(std::move(example)), laboratory_(laboratory), policy_(policy) {
+  if (laboratory_ == nullptr) return;
   example_.question.name.clear();
   example_.question.expected.reset();
 }
 
 Prober Investigation::new_prober(Seconds timeout) const {
   const std::optional<Reply>& reply = example_.fault.reply;
-  return {*target_, policy_, *patience_, timeout,
-          reply && !reply->paths.empty() ? reply->paths.front() : ""};
+  return {*laboratory_, timeout, reply && !reply->paths.empty() ? reply->paths.front() : ""};
 }
 
 void Investigation::diagnose() {
-  if (target_ == nullptr) {
+  if (laboratory_ == nullptr) {
     // As it was judged, so that the case fails the same way when replayed by itself.
     example_.question.expected = example_.fault.reply->answer;
     return group_.contributions.push_back(contribution_of(example_, nullptr, false));
   }
   if (example_.fault.failure.kind == FailureKind::timeout) return diagnose_hang();
-  Prober prober = new_prober(timeout_);
+  Prober prober = new_prober(laboratory_->timeout());
   const auto is_same_kind = [&](const Fault& fault) {
     return fault.failure.kind == example_.fault.failure.kind;
   };
-  if (!prober.find_fault(example_.question, is_same_kind)) {
-    group_.contributions.push_back(contribution_of(example_, nullptr, false));
-    group_.contributions.back().finding.flaky = patience_->allows_probes();
-    return;
-  }
+  const auto repeats = [&] { return prober.repeats(example_.question, is_same_kind); };
+  if (!repeats() && (!prober.renew_worker() || !repeats())) return add_flaky();
   // Such a group has its id whatever its case, and a slow target can have dozens of them.
   const FailureKind kind = example_.fault.failure.kind;
-  is_routine_ = (kind == FailureKind::refusal || kind == FailureKind::crash) &&
-                first_cover(example_.fault, Finding()) != nullptr;
+  const bool is_plainly_accepted = first_cover(example_.fault, Finding()) != nullptr;
+  is_routine_ = (kind == FailureKind::refusal || kind == FailureKind::crash) && is_plainly_accepted;
   if (is_routine_) {
     std::erase_if(example_.fault.suspects, [](const Explanation& suspect) {
       return suspect.front()->symptom == Cause::Symptom::wrong_answer;
@@ -106,6 +114,8 @@ void Investigation::diagnose() {
   Diagnosis diagnosis = confirm_suspects(prober, example_);
   if (name_causes(diagnosis.causes)) return;
   if (is_routine_) return group_.contributions.push_back(contribution_of(example_, nullptr, false));
+  // With no cause, it may come of what earlier probes have left behind in the worker.
+  if (!is_plainly_accepted && prober.renew_worker() && !repeats()) return add_flaky();
 
   // A failure that no suspect reproduces shows the fault better than one that they all do.
   Example example = example_;
@@ -120,7 +130,7 @@ Diagnosis Investigation::confirm_suspects(Prober& prober, const Example& example
   Expectation expectation(example.question, policy_.accumulation);
   const std::optional<Reply>& reply = example.fault.reply;
   return confirm(example.fault.suspects, expectation, reply ? &reply->answer : nullptr,
-                 prober.as_witness(example.question));
+                 prober.as_witness(example.question, example.fault));
 }
 
 bool Investigation::name_causes(const Explanation& causes) {
@@ -131,23 +141,29 @@ bool Investigation::name_causes(const Explanation& causes) {
   return true;
 }
 
+void Investigation::add_flaky() {
+  group_.contributions.push_back(contribution_of(example_, nullptr, false));
+  group_.contributions.back().finding.flaky = laboratory_->patience().allows_probes();
+}
+
 /// Shrinks with a short timeout, and then waits in full only for the result.
 void Investigation::diagnose_hang() {
   const auto hangs = [](const Fault& fault) { return fault.failure.kind == FailureKind::timeout; };
+  const Seconds timeout = laboratory_->timeout();
   Example shrunk = example_;
   {
-    Prober hasty = new_prober(std::min(timeout_, std::max(timeout_ / 50, Seconds(0.2))));
+    Prober hasty = new_prober(std::min(timeout, std::max(timeout / 50, Seconds(0.2))));
     minimise_example(hasty, shrunk, hangs);
   }
-  Prober prober = new_prober(timeout_);
+  Prober prober = new_prober(timeout);
+  prober.renew_worker();
   if (auto fault = prober.find_fault(shrunk.question, hangs)) {
     shrunk.fault = std::move(*fault);
     return group_.contributions.push_back(contribution_of(std::move(shrunk), nullptr, true));
   }
-  const bool repeats =
-      shrunk.question != example_.question && prober.find_fault(example_.question, hangs);
+  if (shrunk.question == example_.question || !prober.repeats(example_.question, hangs))
+    return add_flaky();
   group_.contributions.push_back(contribution_of(example_, nullptr, false));
-  group_.contributions.back().finding.flaky = !repeats && patience_->allows_probes();
 }
 
 void Investigation::add_unexplained(Prober& prober, Example example) {
@@ -163,7 +179,7 @@ void Investigation::add_unexplained(Prober& prober, Example example) {
     const Explanation causes = confirm_suspects(prober, example).causes;
     if (std::ranges::count(example_.fault.suspects, causes) > 0 && name_causes(causes)) return;
   }
-  try_without_padding(prober, example, is_alike);
+  generalise(prober, example, is_alike);
   // The id is known only now. If the shrunk case is accepted under it and the group is not, the
   // reader needs a case that fails.
   const Finding finding = finding_of(example, nullptr);
@@ -182,7 +198,7 @@ void Investigation::shrink(std::size_t contribution) {
   const Finding finding = finding_of(example_, cause);
   const bool is_accepted = first_cover(example_.fault, finding) != nullptr;
   Example example = example_;
-  Prober prober = new_prober(timeout_);
+  Prober prober = new_prober(laboratory_->timeout());
   const Wanted has_cause = [&](const Fault& fault) {
     if (cause == nullptr) return fails_alike(fault, example.fault);
     // A case that a misreading makes invalid says little about the misreading.
@@ -192,12 +208,12 @@ void Investigation::shrink(std::size_t contribution) {
            (!fault.failure.mixes_readings() || example.fault.failure.mixes_readings()) &&
            fault.suspects.front().size() <= example.fault.suspects.front().size();
   };
-  minimise_example(prober, example, has_cause);
+  minimise_example(prober, example, has_cause, is_accepted);
   group_.contributions.at(contribution) = contribution_of(std::move(example), cause, true);
 }
 
-void Investigation::minimise_example(Prober& prober, Example& example,
-                                     const Wanted& is_wanted) const {
+void Investigation::minimise_example(Prober& prober, Example& example, const Wanted& is_wanted,
+                                     bool is_accepted) const {
   const Finding unnamed;
   const BaselineEntry* plain_cover = first_cover(example.fault, unnamed);
   const auto still_fails = [&](const Case& candidate) {
@@ -207,21 +223,21 @@ void Investigation::minimise_example(Prober& prober, Example& example,
     if (fault) example.fault = std::move(*fault);
     return fault.has_value();
   };
-  example.question =
-      minimise(example.question, prober.shrinking_budget(example.question), still_fails);
+  const std::int64_t budget =
+      prober.shrinking_budget(example.question, is_accepted || plain_cover != nullptr);
+  example.question = minimise(std::move(example.question), budget, still_fails);
 }
 
-/// Padding can stay in a small case only because it stands in for input, as when a fault needs a
-/// wide output. If a more general rule breaks without it, that is the rule to name.
-void Investigation::try_without_padding(Prober& prober, Example& example,
-                                        const Wanted& is_wanted) const {
-  for (Case& unpadded : unpadded_cases(example.question)) {
-    std::optional<Fault> fault = prober.find_fault(unpadded, [&](const Fault& one) {
+/// One fault should be one finding, so the most general rule that it breaks is the one to name.
+void Investigation::generalise(Prober& prober, Example& example, const Wanted& is_wanted) const {
+  if (example.fault.failure.rules.size() < 2) return;
+  for (Case& plainer : plainer_cases(example.question)) {
+    std::optional<Fault> fault = prober.find_fault(plainer, [&](const Fault& one) {
       return is_wanted(one) && &one.failure.rule() != &example.fault.failure.rule() &&
              first_cover(one, Finding()) == first_cover(example.fault, Finding());
     });
     if (!fault) continue;
-    example.question = std::move(unpadded);
+    example.question = std::move(plainer);
     example.fault = std::move(*fault);
     return minimise_example(prober, example, is_wanted);
   }
@@ -262,7 +278,7 @@ Contribution Investigation::contribution_of(Example example, const Cause* cause,
     finding.paths = std::move(reply->paths);
     finding.actual = std::move(reply->answer);
   }
-  finding.shrunk = example.question;
+  finding.shrunk = std::move(example.question);
   return contribution;
 }
 

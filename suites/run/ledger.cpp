@@ -109,19 +109,19 @@ void Ledger::add_faults(NumberedCase& item, const std::string& target, std::vect
     const std::string key = group_key(target, question, fault, *baseline_);
     if (std::ranges::count(verdicts.groups, key) > 0) continue;
     verdicts.groups.push_back(key);
-    if (add_group(
-            key,
-            {rank, {{item.number, origin}}, circumstances_of(item.expectation, fault.failure)}))
+    FailureGroup group{
+        rank, {{item.number, origin}}, circumstances_of(item.expectation, fault.failure)};
+    if (is_to_investigate(key, group))
       examples_.insert_or_assign(key, Example{target, question, std::move(fault)});
+    evidence_.groups[key].merge(std::move(group));
   }
   ++evidence_.counts[verdicts];
 }
 
-bool Ledger::add_group(const std::string& key, FailureGroup group) {
-  FailureGroup& present = evidence_.groups[key];
-  const bool is_simplest = present.rank.empty() || group.rank < present.rank;
-  present.merge(std::move(group));
-  return is_simplest && present.contributions.empty();
+bool Ledger::is_to_investigate(const std::string& key, const FailureGroup& group) const {
+  const auto present = evidence_.groups.find(key);
+  return present == evidence_.groups.end() ||
+         (present->second.contributions.empty() && group.rank < present->second.rank);
 }
 
 void Ledger::merge(Ledger other) {
@@ -143,11 +143,11 @@ void Ledger::merge(Ledger other) {
       sum.tried[entry].second += more.tried[entry].second;
   }
   coverage_.merge(other.coverage_);
-  for (auto& [key, group] : other.evidence_.groups) {
-    if (add_group(key, std::move(group)))
-      examples_.insert_or_assign(key, std::move(other.examples_.at(key)));
+  for (auto& [key, example] : other.examples_) {
+    if (is_to_investigate(key, other.evidence_.groups.at(key)))
+      examples_.insert_or_assign(key, std::move(example));
   }
-  for (const auto& [verdicts, count] : other.evidence_.counts) evidence_.counts[verdicts] += count;
+  evidence_.merge(std::move(other.evidence_));
   notes_.merge(other.notes_);
 }
 

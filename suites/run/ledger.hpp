@@ -70,7 +70,7 @@ class Ledger {
   static void add_readings(Expectation& expectation, const Judgement& pass, TargetCounts& counts);
   void add_faults(NumberedCase& item, const std::string& target, std::vector<Fault> faults);
   /// Whether the failure that `group` brings is the one to investigate.
-  bool add_group(const std::string& key, FailureGroup group);
+  bool is_to_investigate(const std::string& key, const FailureGroup& group) const;
 
   const Targets* targets_;
   const Baseline* baseline_;

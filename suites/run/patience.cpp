@@ -16,6 +16,13 @@ constexpr Seconds kMostLostInProbes{120};
 
 }  // namespace
 
+Seconds RestartMeter::lost_to(const Outcome& outcome) {
+  const bool broke_down = std::holds_alternative<Breakdown>(outcome);
+  const bool was_restarting = std::exchange(is_restarting_, broke_down);
+  if (!broke_down && !was_restarting) return Seconds(0);
+  return std::chrono::steady_clock::now() - start_;
+}
+
 void Patience::count(const Case& question, const Verdict& verdict) {
   const std::scoped_lock lock(mutex_);
   if (verdict.timed_out()) {
@@ -65,9 +72,16 @@ void Patience::charge_probe(Seconds lost) {
   lost_in_probes_ += lost;
 }
 
-bool Patience::allows_probes() {
+void Patience::end_probes(std::string why) {
   const std::scoped_lock lock(mutex_);
-  return lost_in_probes_ < kMostLostInProbes;
+  if (!end_of_probes_) end_of_probes_ = std::move(why);
+}
+
+std::optional<std::string> Patience::reason_not_to_probe() {
+  const std::scoped_lock lock(mutex_);
+  if (end_of_probes_) return fmt::format("The probes ended early ({})", *end_of_probes_);
+  if (lost_in_probes_ < kMostLostInProbes) return std::nullopt;
+  return target_.name() + " broke down under the probes";
 }
 
 }  // namespace poolcheck

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -10,6 +11,18 @@
 #include "poolcheck/suites/verdict.hpp"
 
 namespace poolcheck {
+
+/// Measures what breakdowns cost one worker: their own time, and the start of the next process.
+class RestartMeter {
+ public:
+  void start() { start_ = std::chrono::steady_clock::now(); }
+  /// The time since `start` if this outcome or the one before is a breakdown, and otherwise none.
+  Seconds lost_to(const Outcome& outcome);
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  bool is_restarting_ = false;
+};
 
 /// Keeps a target that hangs or crashes again and again from stretching a run without limit.
 /// Safe to use from several threads.
@@ -28,7 +41,11 @@ class Patience {
 
   /// The same for the probes of diagnosis and shrinking, which have a budget of their own.
   void charge_probe(Seconds lost);
-  bool allows_probes();
+  /// For a reason that need not be the target's fault.
+  void end_probes(std::string why);
+  /// Why it gets no more probes, if it does not.
+  std::optional<std::string> reason_not_to_probe();
+  bool allows_probes() { return !reason_not_to_probe(); }
 
  private:
   const Target& target_;
@@ -41,6 +58,7 @@ class Patience {
   std::map<std::string, int> crashes_;  ///< Those beyond the baseline, by operator.
   Seconds lost_to_restarts_{0};
   Seconds lost_in_probes_{0};
+  std::optional<std::string> end_of_probes_;
 };
 
 }  // namespace poolcheck

@@ -1,8 +1,6 @@
 #include "poolcheck/suites/run/prober.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <cmath>
 #include <stdexcept>
 #include <utility>
 
@@ -11,62 +9,96 @@ namespace {
 
 // Budgets count probes and not seconds, so that a finding is the same on any machine.
 constexpr std::int64_t kMostElementsProbed = 100'000'000;
+constexpr std::int64_t kMostGateCasesOfSlowTarget = 10'000;
+/// For a finding of a slow target that nobody has to act on.
+constexpr std::int64_t kShortShrinkingBudget = 30;
 
 /// Each probe that hangs costs a timeout.
 int hangs_allowed(Seconds timeout) { return timeout > Seconds(1) ? 3 : 24; }
 
-/// An interruption ends the cases of a run, but not its report. Nothing if the target's host
-/// process is gone, as after a scheduler has signalled every process.
-std::optional<Outcome> run_to_the_end(Worker& worker, const Case& question,
-                                      const std::string& path) {
+/// An interruption ends the cases of a run, but not its report.
+Outcome run_to_the_end(Worker& worker, const Case& question, const std::string& path) {
   while (true) {
     try {
       return worker.run(question, path);
     } catch (const Abandoned&) {
       Target::resume();
-    } catch (const std::runtime_error&) {
-      return std::nullopt;
     }
   }
 }
 
 }  // namespace
 
-Prober::Prober(Target& target, const Policy& policy, Patience& patience, Seconds timeout,
-               std::string path)
-    : target_(target),
-      policy_(policy),
-      patience_(patience),
-      worker_(target, timeout),
+Prober::Prober(Laboratory& laboratory, Seconds timeout, std::string path)
+    : laboratory_(laboratory),
+      timeout_(timeout),
       path_(std::move(path)),
-      timeouts_left_(hangs_allowed(timeout)) {}
+      timeouts_left_(hangs_allowed(timeout)),
+      worker_(timeout == laboratory.timeout() ? laboratory.idle_worker() : nullptr),
+      is_worker_used_(worker_ != nullptr) {
+  if (!worker_) worker_ = std::make_unique<Worker>(laboratory.target(), timeout);
+}
+
+Prober::~Prober() {
+  if (timeout_ == laboratory_.timeout()) laboratory_.keep(std::move(worker_));
+}
+
+bool Prober::renew_worker() {
+  if (!std::exchange(is_worker_used_, false)) return false;
+  worker_ = std::make_unique<Worker>(laboratory_.target(), timeout_);
+  return true;
+}
+
+bool Prober::is_slow() const {
+  return laboratory_.target().gate_cases() <= kMostGateCasesOfSlowTarget;
+}
 
 std::optional<Outcome> Prober::ask(Expectation& expectation) {
-  if (timeouts_left_ == 0 || !patience_.allows_probes() || expectation.too_large() ||
-      !target_.capabilities().includes(expectation))
+  if (auto known = laboratory_.recall(expectation.question(), path_)) return known;
+  return ask_anew(expectation);
+}
+
+std::optional<Outcome> Prober::ask_anew(Expectation& expectation) {
+  Patience& patience = laboratory_.patience();
+  if (timeouts_left_ == 0 || !patience.allows_probes() || expectation.too_large() ||
+      !laboratory_.target().capabilities().includes(expectation))
     return std::nullopt;
-  const auto start = std::chrono::steady_clock::now();
-  std::optional<Outcome> outcome = run_to_the_end(worker_, expectation.question(), path_);
-  if (!outcome) {
-    patience_.charge_probe(Seconds(HUGE_VAL));
+  restarts_.start();
+  Outcome outcome;
+  try {
+    outcome = run_to_the_end(*worker_, expectation.question(), path_);
+  } catch (const std::runtime_error& error) {
+    // The host is gone, or the system has no process to spare. The verdicts are still worth having.
+    patience.end_probes(error.what());
     return std::nullopt;
   }
-  const auto* breakdown = std::get_if<Breakdown>(&*outcome);
-  if (std::exchange(is_restarting_, breakdown != nullptr) || breakdown != nullptr)
-    patience_.charge_probe(std::chrono::steady_clock::now() - start);
+  patience.charge_probe(restarts_.lost_to(outcome));
+  const auto* breakdown = std::get_if<Breakdown>(&outcome);
   if (breakdown != nullptr && breakdown->kind == Breakdown::Kind::timeout) --timeouts_left_;
+  laboratory_.remember(expectation.question(), path_, outcome);
   return outcome;
 }
 
-std::optional<Fault> Prober::find_fault(const Case& question,
-                                        const std::function<bool(const Fault&)>& is_wanted) {
-  Expectation expectation(question, policy_.accumulation);
-  const std::optional<Outcome> outcome = ask(expectation);
+std::optional<Fault> Prober::fault_in(Expectation& expectation,
+                                      const std::optional<Outcome>& outcome,
+                                      const Wanted& is_wanted) const {
   if (!outcome) return std::nullopt;
-  for (Fault& fault : reach_verdict(expectation, *outcome, target_, policy_).faults) {
+  Verdict verdict =
+      reach_verdict(expectation, *outcome, laboratory_.target(), laboratory_.policy());
+  for (Fault& fault : verdict.faults) {
     if (is_wanted(fault)) return std::move(fault);
   }
   return std::nullopt;
+}
+
+std::optional<Fault> Prober::find_fault(const Case& question, const Wanted& is_wanted) {
+  Expectation expectation(question, laboratory_.policy().accumulation);
+  return fault_in(expectation, ask(expectation), is_wanted);
+}
+
+bool Prober::repeats(const Case& question, const Wanted& is_wanted) {
+  Expectation expectation(question, laboratory_.policy().accumulation);
+  return fault_in(expectation, ask_anew(expectation), is_wanted).has_value();
 }
 
 std::optional<Observation> Prober::observe(Expectation& expectation) {
@@ -83,15 +115,22 @@ std::optional<Observation> Prober::observe(Expectation& expectation) {
   return Observation{std::move(answer), fails};
 }
 
-Witness Prober::as_witness(const Case& example) {
-  const std::int64_t wanted = target_.gate_cases() >= 5000 ? 8 : 4;
-  return {
-      [this](Expectation& expectation) { return observe(expectation); }, target_.capabilities(),
+Witness Prober::as_witness(const Case& example, const Fault& fault) {
+  const Target& target = laboratory_.target();
+  const std::int64_t wanted = target.gate_cases() >= 5000 ? 8 : 4;
+  Witness witness{
+      [this](Expectation& expectation) { return observe(expectation); }, target.capabilities(),
       std::clamp<std::int64_t>(kMostElementsProbed / 10 / (example.input.size() + 1), 2, wanted)};
+  witness.is_slow = is_slow();
+  for (const BaselineEntry* entry : fault.entries) {
+    if (entry->cause != nullptr) witness.known.push_back(entry->cause);
+  }
+  return witness;
 }
 
-std::int64_t Prober::shrinking_budget(const Case& example) const {
-  return std::min(std::clamp<std::int64_t>(target_.gate_cases() / 10, 150, 5000),
+std::int64_t Prober::shrinking_budget(const Case& example, bool is_accepted) const {
+  if (is_accepted && is_slow()) return kShortShrinkingBudget;
+  return std::min(std::clamp<std::int64_t>(laboratory_.target().gate_cases() / 10, 150, 5000),
                   (kMostElementsProbed / (example.input.size() + 1)) + 40);
 }
 

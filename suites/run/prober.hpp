@@ -1,40 +1,53 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "poolcheck/suites/diagnosis/confirmation.hpp"
-#include "poolcheck/suites/run/patience.hpp"
-#include "poolcheck/targets/worker.hpp"
+#include "poolcheck/suites/run/laboratory.hpp"
 
 namespace poolcheck {
 
-/// Puts single cases to a fresh worker of a target, after the run.
+/// Puts single cases to a worker of a target, after the run.
 class Prober {
  public:
+  using Wanted = std::function<bool(const Fault&)>;
+
   /// Only `path` is of interest, unless it is empty.
-  Prober(Target& target, const Policy& policy, Patience& patience, Seconds timeout,
-         std::string path);
+  Prober(Laboratory& laboratory, Seconds timeout, std::string path);
+  Prober(const Prober&) = delete;
+  Prober& operator=(const Prober&) = delete;
+  ~Prober();
 
   /// The first fault that `is_wanted`, if the target can be asked and has one.
-  std::optional<Fault> find_fault(const Case& question,
-                                  const std::function<bool(const Fault&)>& is_wanted);
-  Witness as_witness(const Case& example);
+  std::optional<Fault> find_fault(const Case& question, const Wanted& is_wanted);
+  /// Whether there is one now, whatever the target answered before.
+  bool repeats(const Case& question, const Wanted& is_wanted);
+  /// Replaces a worker that has served another prober. False if its own has not.
+  bool renew_worker();
+
+  /// `fault` is that of `example`.
+  Witness as_witness(const Case& example, const Fault& fault);
   /// How often to try a simpler case than `example`.
-  std::int64_t shrinking_budget(const Case& example) const;
+  std::int64_t shrinking_budget(const Case& example, bool is_accepted) const;
 
  private:
+  bool is_slow() const;
   std::optional<Outcome> ask(Expectation& expectation);
+  std::optional<Outcome> ask_anew(Expectation& expectation);
+  std::optional<Fault> fault_in(Expectation& expectation, const std::optional<Outcome>& outcome,
+                                const Wanted& is_wanted) const;
   std::optional<Observation> observe(Expectation& expectation);
 
-  Target& target_;
-  const Policy& policy_;
-  Patience& patience_;
-  Worker worker_;
+  Laboratory& laboratory_;
+  Seconds timeout_;
   std::string path_;
   int timeouts_left_;
-  bool is_restarting_ = false;
+  std::unique_ptr<Worker> worker_;
+  bool is_worker_used_;
+  RestartMeter restarts_;
 };
 
 }  // namespace poolcheck

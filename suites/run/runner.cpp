@@ -152,23 +152,21 @@ class Runner::State {
         ledger.add_undeclared(item, target);
       }
     }
-    // Set while the time is going into a crash, or into the start of the next worker.
-    bool is_restarting = false;
-    RunClock::time_point last = RunClock::now();
+    RestartMeter restarts;
     const auto take = [&](std::size_t /*position*/, const Outcome& outcome) {
       if (is_interrupted() && std::holds_alternative<Breakdown>(outcome)) return false;
       NumberedCase& item = *waiting.front();
       waiting.pop_front();
-      const Seconds took = RunClock::now() - last;
+      const Seconds lost = restarts.lost_to(outcome);
+      if (options_.on_outcome) options_.on_outcome(*targets_[target], outcome);
       Verdict verdict =
           reach_verdict(item.expectation, outcome, *targets_[target], options_.policy);
       const bool broke_down = std::holds_alternative<Breakdown>(outcome);
       if (broke_down) patience_[target].count(item.stored.value, verdict);
-      if ((std::exchange(is_restarting, broke_down) || broke_down) && !verdict.timed_out())
-        patience_[target].charge_restart(took);
+      if (lost > Seconds(0) && !verdict.timed_out()) patience_[target].charge_restart(lost);
       if (verdict.judgement.failure && verdict.cover == nullptr) ++failed_;
       ledger.add_verdict(item, target, outcome, std::move(verdict));
-      last = RunClock::now();
+      restarts.start();
       return !broke_down && !is_interrupted();
     };
     while (!waiting.empty()) {
@@ -194,15 +192,17 @@ class Runner::State {
   }
 
   void investigate() {
+    std::deque<Laboratory> laboratories;
+    for (std::size_t target = 0; target < targets_.size(); ++target)
+      laboratories.emplace_back(*targets_[target], options_.policy, patience_[target],
+                                options_.timeout);
     std::deque<Investigation> investigations;
     for (auto& [key, example] : std::exchange(total_.examples(), {})) {
       const std::size_t number =
           std::ranges::find(targets_, example.target, &Target::name) - targets_.begin();
       const bool is_stored = number == targets_.size();
       investigations.emplace_back(total_.evidence().groups.at(key), std::move(example),
-                                  is_stored ? nullptr : targets_[number].get(),
-                                  is_stored ? nullptr : &patience_[number], options_.policy,
-                                  options_.timeout);
+                                  is_stored ? nullptr : &laboratories[number], options_.policy);
     }
     share_among_jobs(investigations.size(), options_.jobs,
                      [&](std::size_t number) { investigations[number].diagnose(); });
@@ -210,11 +210,9 @@ class Runner::State {
     share_among_jobs(chosen.size(), options_.jobs, [&](std::size_t number) {
       chosen[number].first->shrink(chosen[number].second);
     });
-    for (std::size_t target = 0; target < targets_.size(); ++target) {
-      if (patience_[target].allows_probes()) continue;
-      total_.add_note(fmt::format(
-          "{} broke down under the probes, so some findings are not confirmed or shrunk.",
-          targets_[target]->name()));
+    for (Patience& patience : patience_) {
+      if (const auto why = patience.reason_not_to_probe())
+        total_.add_note(*why + ", so some findings are not confirmed or shrunk.");
     }
   }
 

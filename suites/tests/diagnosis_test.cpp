@@ -1,11 +1,14 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
+#include <fstream>
 #include <set>
+#include <sstream>
 
 #include "poolcheck/core/tests/support.hpp"
 #include "poolcheck/reference/geometry.hpp"
 #include "poolcheck/suites/diagnosis/search.hpp"
+#include "poolcheck/suites/explain.hpp"
 #include "poolcheck/suites/tests/wrong_kernels.hpp"
 
 namespace poolcheck {
@@ -87,6 +90,71 @@ TEST(Diagnosis, NamesNoCauseThatFitsByChance) {
     const Names names = causes_in(result);
     EXPECT_EQ(std::set(names.begin(), names.end()), std::set<std::string>{"none"});
   }
+}
+
+// For a kernel of 4 by 1, that leaves out the last element.
+TEST(Diagnosis, NamesNoCauseThatFitsOnlySomeWindows) {
+  const auto three_rows = [](Plan& plan) {
+    plan.axes[0].kernel = std::min<std::int64_t>(plan.axes[0].kernel, 3);
+  };
+  const Names names = causes_in(gate(kernel_with(three_rows), onnx_22("MaxPool"), 600));
+  EXPECT_EQ(std::set(names.begin(), names.end()), std::set<std::string>{"none"});
+}
+
+TEST(Diagnosis, StatesNoConditionThatADeclarationForces) {
+  const Targets targets = fake_target(kernel_with(nullptr, clamp_at_zero));
+  targets[0]->declare(parse_capabilities(
+      R"({"supports": [{"dtypes": ["f16"], "spatial_rank": [2], "channels": [8]}]})", "test"));
+  const Schedule schedule(onnx_22("MaxPool"), kDefaultSeed, {{targets[0]->capabilities()}});
+  const Result result = run_gate(schedule, 300, targets, {});
+  ASSERT_EQ(causes_in(result), Names{"starts-at-zero"});
+  EXPECT_EQ(conditions_of(result.findings[0]), "with an all-negative window; ");
+}
+
+TEST(Diagnosis, RelatesTheFindingsOfOneSlipInTwoOperators) {
+  const Result result = gate(kernel_with(nullptr, drop_channel_tail), kOnnxMaxima);
+  ASSERT_EQ(causes_in(result), (Names{"none", "none"}));
+  EXPECT_EQ(result.notes, std::vector{"Probably one fault, as they shrink alike: " +
+                                      result.findings[0].id + ", " + result.findings[1].id + "."});
+}
+
+TEST(Diagnosis, ASlowTargetKeepsItsFindingsApartUnderABaseline) {
+  const Targets targets = fake_target(kernel_with(number_per_plane, clamp_at_zero));
+  targets[0]->declare(parse_capabilities(R"({"gate_cases": 800})", "test"));
+  RunOptions options{.jobs = 2};
+  std::istringstream known(
+      R"({"format": 1, "entries": [{"reason": "r", "target": "fake", "cause": "starts-at-zero"}]})");
+  options.policy.baseline.add(known, "known.json");
+  const Result result = run_gate(Schedule(onnx_22("MaxPool"), kDefaultSeed), 400, targets, options);
+  ASSERT_EQ(causes_in(result), (Names{"indices-per-plane", "starts-at-zero"}));
+  for (const Finding& finding : result.findings)
+    EXPECT_EQ(finding.accepted(), finding.cause == "starts-at-zero");
+}
+
+// Its investigations share a worker, which the first of them tires.
+TEST(Diagnosis, AFaultOfASlowTargetThatNeedsEarlierCallsIsFlaky) {
+  const auto tire = [calls = 0](const Case& question) mutable -> Answer {
+    return ++calls > 1 ? Invalid{"tired"} : kernel_with(nullptr)(question);
+  };
+  const Targets targets = fake_target(tire);
+  targets[0]->declare(parse_capabilities(R"({"gate_cases": 800})", "test"));
+  const Selection selection{{{"tract"}}, {}, {ElementType::f32}};
+  const Result result = run_gate(Schedule(selection, kDefaultSeed), 20, targets, {});
+  ASSERT_EQ(result.findings.size(), 3U);
+  for (const Finding& finding : result.findings) EXPECT_TRUE(finding.flaky);
+}
+
+TEST(Explain, AsksATargetOnce) {
+  const ScratchFolder folder;
+  const auto keep_count = [&](const Case& question) {
+    std::ofstream(folder.path() / "calls", std::ios::app) << '.';
+    return kernel_with(nullptr)(question);
+  };
+  const Account account =
+      account_for({Schedule(onnx_22("MaxPool"), kDefaultSeed).at(0)}, fake_target(keep_count), {});
+  EXPECT_EQ(folder.read("calls"), ".");
+  ASSERT_EQ(account.answers.size(), 1U);
+  EXPECT_TRUE(account.answers[0].answer && !account.answers[0].judgement.failure);
 }
 
 TEST(Diagnosis, NamesWhatSetsOffACrashOrARefusal) {

@@ -14,7 +14,9 @@
 #include "poolcheck/trials/hunt.hpp"
 #include "poolcheck/trials/implementations.hpp"
 #include "poolcheck/trials/lawful_trial.hpp"
+#include "poolcheck/trials/right_names.hpp"
 #include "poolcheck/trials/slips.hpp"
+#include "poolcheck/trials/wrong_trial.hpp"
 
 namespace poolcheck::trials {
 namespace {
@@ -91,6 +93,29 @@ TEST(Hunt, CountsTheCasesThatTheGateNeeds) {
     EXPECT_EQ(run_gate(schedule, cases, targets, {}).total().failed, 1);
     EXPECT_EQ(run_gate(schedule, cases - 1, targets, {}).total().failed, 0);
   }
+}
+
+TEST(Names, AreThoseOfCauses) {
+  for (const Slip& slip : kSlips) {
+    for (const std::string_view name : right_names_of(slip)) EXPECT_NO_THROW(cause_named(name));
+  }
+}
+
+// Each of these gives the answers of some cause on a whole class of cases.
+TEST(Names, AreWithheldFromLookAlikes) {
+  WrongTrial trial{.seeds = 1, .gate_cases = 500};
+  for (const char* name : {"fourth-axis-one-tap", "scratch-row-stale", "adaptive-fixed-kernel",
+                           "divisor-end-pad-of-last-axis", "override-unsigned"})
+    trial.slips.push_back(slip_named(name));
+  std::ostringstream out;
+  EXPECT_TRUE(run_wrong_trial(trial, out)) << out.str();
+}
+
+TEST(Names, OnlyTheListedOnesOrNoneAreRight) {
+  const Finding finding{.cause = "starts-at-zero"};
+  EXPECT_FALSE(is_rightly_named(finding, slip_named("maximum-pads-with-zero")));
+  EXPECT_TRUE(is_rightly_named({.cause = "zero-padding"}, slip_named("maximum-pads-with-zero")));
+  EXPECT_TRUE(is_rightly_named({}, slip_named("maximum-pads-with-zero")));
 }
 
 TEST(BackendTests, HoldAnAnswerToTheStoredOneWithinTheTolerance) {

@@ -61,7 +61,7 @@ TEST(Harness, AFailurePrintsItsMessageAndCaseAndAborts) {
   };
   EXPECT_EXIT(fuzz(example_with(underruns)), aborted, "memory, .*before the start of the output");
   const auto declines = [](const Plan&, const void*, void*, void*) { throw UnsupportedCase("no"); };
-  EXPECT_EXIT(fuzz(example_with(declines)), aborted, "refusal, .*though declared: no");
+  EXPECT_EXIT(fuzz(example_with(declines)), aborted, "refusal, .*no., which it has declared");
 }
 
 TEST(Harness, ABaselineCoversOnlyItsTarget) {

@@ -1,0 +1,193 @@
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+#include <utility>
+
+#include "poolcheck/reference/geometry.hpp"
+#include "poolcheck/reference/opsets.hpp"
+#include "poolcheck/suites/diagnosis/model.hpp"
+#include "poolcheck/suites/diagnosis/rewriting.hpp"
+
+namespace poolcheck {
+namespace {
+
+bool is_same_meaning(const Meaning& left, const Meaning& right) {
+  const auto key = [](const Meaning& one) {
+    return std::tie(one.plan, one.reduction, one.working_type, one.accumulation,
+                    one.transposes_indices, one.variants);
+  };
+  return key(left) == key(right);
+}
+
+void add_once(std::vector<Meaning>& meanings, Meaning meaning) {
+  const auto is_twin = [&](const Meaning& one) {
+    return one.modes.padding == meaning.modes.padding && is_same_meaning(one, meaning);
+  };
+  if (std::ranges::none_of(meanings, is_twin)) meanings.push_back(std::move(meaning));
+}
+
+std::vector<Meaning> replanned(const std::vector<Meaning>& meanings, const Cause& cause) {
+  std::vector<Meaning> changed;
+  for (const Meaning& before : meanings) {
+    for (int variant = 0; variant < cause.variants; ++variant) {
+      Meaning meaning = before;
+      if (cause.concerns(meaning.plan)) cause.replan(meaning, variant);
+      if (cause.sees_windows()) meaning.variants.emplace_back(&cause, variant);
+      add_once(changed, std::move(meaning));
+    }
+  }
+  return changed;
+}
+
+void add_hooks(std::vector<Model>& models, const Cause& cause) {
+  std::vector<Model> changed;
+  for (const Model& model : models) {
+    const auto& chosen = model.meaning().variants;
+    const auto choice = std::ranges::find(chosen, &cause, &std::pair<const Cause*, int>::first);
+    for (int variant = 0; variant < cause.variants; ++variant) {
+      if (choice == chosen.end() || choice->second == variant)
+        changed.push_back(cause.concerns(model.meaning().plan) ? model.with(cause, variant)
+                                                               : model);
+    }
+  }
+  models = std::move(changed);
+}
+
+}  // namespace
+
+Case& Modeller::respelt() {
+  if (!respelt_) respelt_ = expectation_.question();
+  return *respelt_;
+}
+
+bool Modeller::has(Cause::Needs needs) {
+  const auto [known, is_new] = needs_met_.try_emplace(needs);
+  if (is_new) known->second = meets(needs);
+  return known->second;
+}
+
+bool Modeller::meets(Cause::Needs needs) const {
+  using enum Cause::Needs;
+  const Plan& plan = expectation_.lowering().plan();
+  const Tensor& input = expectation_.question().input;
+  const ElementTraits& type = traits(plan.type);
+  const auto some_value = [&](auto holds) {
+    for (std::int64_t element = 0; element < input.size() && type.is_float; ++element) {
+      if (holds(input.at(element))) return true;
+    }
+    return false;
+  };
+  switch (needs) {
+    // Another cause can give a border to any pool with a kernel.
+    case border: return !plan.axes[0].adaptive && !expectation_.question().op.starts_with("Global");
+    case dilation: return has_dilation(plan);
+    case adaptive: return plan.axes[0].adaptive;
+    case nan: return some_value([](Number value) { return std::isnan(value); });
+    // A mean or a power of small numbers is subnormal too.
+    case tiny:
+      return some_value([](Number value) { return value != 0 && std::abs(value) < 0.25L; });
+    case floats: return type.is_float;
+    case floats_16: return type.bytes == 2;
+    case wide_type: return type.bytes >= 4 && plan.type != ElementType::f32;
+    case integers: return !type.is_float;
+    case nothing: break;
+  }
+  return true;
+}
+
+bool Modeller::takes(const Expectation& expectation) {
+  // Below this no mistake overflows 64 bits.
+  constexpr std::int64_t kLargestSize = std::int64_t{1} << 28;
+  if (expectation.lowering().violation || expectation.too_large()) return false;
+  const Plan& plan = expectation.lowering().plan();
+  return Model::takes(plan) && std::ranges::all_of(plan.axes, [](const Axis& axis) {
+           return std::max({axis.input, axis.output, extent(axis), axis.stride, axis.dilation,
+                            axis.pad_begin, axis.pad_end}) < kLargestSize;
+         });
+}
+
+bool Modeller::may_matter(const Cause& cause) {
+  const Plan& plan = expectation_.lowering().plan();
+  if (cause.symptom != Cause::Symptom::wrong_answer || !cause.concerns(plan) || !has(cause.needs))
+    return false;
+  if (cause.respell == nullptr || cause.replan != nullptr) return true;
+  for (int variant = 0; variant < cause.variants; ++variant) {
+    cause.respell(respelt(), plan, variant);
+    if (respelt().attributes == expectation_.question().attributes) continue;
+    respelt().attributes = expectation_.question().attributes;
+    return true;
+  }
+  return false;
+}
+
+void Modeller::add_respelt(const Explanation& explanation, std::size_t next,
+                           const Lowering& lowering, std::vector<Meaning>& meanings,
+                           bool& is_lost) {
+  while (next < explanation.size() && explanation[next]->respell == nullptr) ++next;
+  if (lowering.violation) {
+    is_lost = true;
+  } else if (next == explanation.size()) {
+    const Modes modes = modes_of(respelt_ ? *respelt_ : expectation_.question());
+    for (const Interpretation& reading : lowering.interpretations) {
+      add_once(meanings, {&expectation_.question(), reading.plan, modes, reading.plan.reduction,
+                          reading.plan.type, expectation_.accumulation()});
+    }
+  } else {
+    const Attributes before = respelt().attributes;
+    for (int variant = 0; variant < explanation[next]->variants; ++variant) {
+      explanation[next]->respell(respelt(), lowering.plan(), variant);
+      if (respelt().attributes == before) {
+        add_respelt(explanation, next + 1, lowering, meanings, is_lost);
+      } else {
+        add_respelt(explanation, next + 1, lower(respelt()), meanings, is_lost);
+        respelt().attributes = before;
+      }
+    }
+  }
+}
+
+Models Modeller::models_of(const Explanation& explanation) {
+  Models models;
+  std::vector<Meaning> meanings;
+  add_respelt(explanation, 0, expectation_.lowering(), meanings, models.is_lost);
+  for (const Cause* cause : explanation) {
+    if (cause->replan != nullptr) meanings = replanned(meanings, *cause);
+  }
+  for (Meaning& meaning : meanings) {
+    if (std::ranges::min(meaning.plan.axes, {}, &Axis::output).output < 1) models.is_lost = true;
+    if (Model::takes(meaning.plan)) models.all.emplace_back(std::move(meaning));
+  }
+  for (const Cause* cause : explanation) {
+    if (cause->sees_windows()) add_hooks(models.all, *cause);
+  }
+  return models;
+}
+
+std::vector<Model> Modeller::models_with(const Explanation& explanation, const Cause& added,
+                                         const std::vector<Model>& before) {
+  std::vector<Model> models;
+  if (added.respell == nullptr && added.replan == nullptr) {
+    models = before;
+    add_hooks(models, added);
+    return models;
+  }
+  const auto is_changed = [&](const Model& old) {
+    for (int variant = 0; variant < added.variants && added.concerns(old.meaning().plan);
+         ++variant) {
+      Meaning meaning = old.meaning();
+      added.replan(meaning, variant);
+      if (!is_same_meaning(meaning, old.meaning())) return true;
+    }
+    return false;
+  };
+  if (added.respell == nullptr && !added.sees_windows() && std::ranges::none_of(before, is_changed))
+    return models;
+  models = models_of(explanation).all;
+  std::erase_if(models, [&](const Model& model) {
+    return std::ranges::any_of(
+        before, [&](const Model& old) { return is_same_meaning(old.meaning(), model.meaning()); });
+  });
+  return models;
+}
+
+}  // namespace poolcheck
