@@ -129,8 +129,15 @@ void Investigation::diagnose() {
 Diagnosis Investigation::confirm_suspects(Prober& prober, const Example& example) const {
   Expectation expectation(example.question, policy_.accumulation);
   const std::optional<Reply>& reply = example.fault.reply;
-  return confirm(example.fault.suspects, expectation, reply ? &reply->answer : nullptr,
-                 prober.as_witness(example.question, example.fault));
+  const Witness witness = prober.as_witness(example.question, example.fault);
+  std::vector<Explanation> suspects = example.fault.suspects;
+  // The longest trials are those of several causes at once, and this failure is accepted anyway.
+  if (witness.is_slow && first_cover(example.fault, Finding()) != nullptr) {
+    std::erase_if(suspects, [&](const Explanation& suspect) {
+      return suspect.size() > 1 && !witness.knows(suspect);
+    });
+  }
+  return confirm(suspects, expectation, reply ? &reply->answer : nullptr, witness);
 }
 
 bool Investigation::name_causes(const Explanation& causes) {
