@@ -40,6 +40,6 @@ add_subdirectory(sweep)
 
 poolcheck_tests(
   generators
-  SOURCES tests/capabilities_test.cpp tests/coverage_test.cpp tests/generators_test.cpp
-          tests/reach_test.cpp tests/shrink_test.cpp
+  SOURCES tests/capabilities_test.cpp tests/coverage_test.cpp tests/first_release_test.cpp
+          tests/generators_test.cpp tests/reach_test.cpp tests/shrink_test.cpp
   LIBRARIES poolcheck::formats)

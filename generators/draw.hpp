@@ -31,6 +31,10 @@ class RandomBits {
     return static_cast<std::uint64_t>((static_cast<Wide>(next()) * bound) >> 64U);
   }
 
+  // So that these can stand for RapidCheck's numbers, which Draw::stream gave in the first release.
+  operator rc::Random() const { return {state_}; }
+  RandomBits split() { return RandomBits(next()); }
+
  private:
   std::uint64_t state_;
 };

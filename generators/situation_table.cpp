@@ -1,5 +1,7 @@
+#include <array>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "poolcheck/generators/situation_facts.hpp"
 #include "poolcheck/generators/situations.hpp"
@@ -15,6 +17,20 @@ bool counts_padding(const Plan& plan) {
          (count == Divisor::Count::padded_taps || count == Divisor::Count::all_taps);
 }
 
+template <std::size_t Place>
+bool numbered_situation_occurs(Expectation& expectation) {
+  return occurs_in(situations()[Place], expectation);
+}
+
+template <std::size_t... Numbers>
+std::vector<Situation> with_occurs(std::vector<Situation> table,
+                                   std::index_sequence<Numbers...> /*all*/) {
+  constexpr std::array kFunctions{numbered_situation_occurs<Numbers>...};
+  for (std::size_t number = 0; number < table.size(); ++number)
+    table[number].occurs = kFunctions.at(number);
+  return table;
+}
+
 }  // namespace
 
 // What each of these implies and excludes is in possibilities.cpp.
@@ -22,7 +38,7 @@ const std::vector<Situation>& situations() {
   using Facts = const SituationFacts&;
   using Needs = Situation::Needs;
   constexpr bool kPlain = true;
-  static const std::vector<Situation> kSituations{
+  static const std::vector<Situation> kTable{
       // Padding and rounding
       {"padding", "a window has a tap on padding", "with padding", [](Facts f) { return f.padded; },
        Needs::windows},
@@ -228,6 +244,8 @@ const std::vector<Situation>& situations() {
        Needs::values},
       {"beyond-f32", "the input has a value that f32 cannot hold",
        "with a value that f32 cannot hold", [](Facts f) { return f.beyond_f32; }, Needs::values}};
+  static const auto kSituations =
+      with_occurs(kTable, std::make_index_sequence<SituationSet().size()>());
   return kSituations;
 }
 

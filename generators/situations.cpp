@@ -36,8 +36,9 @@ SituationSet situations_of(Expectation& expectation) {
 }
 
 bool occurs_in(const Situation& situation, Expectation& expectation) {
-  return has_situations(expectation) &&
-         situation.holds(SituationFacts(expectation, situation.needs));
+  if (!has_situations(expectation)) return false;
+  if (situation.holds == nullptr) return situation.occurs(expectation);
+  return situation.holds(SituationFacts(expectation, situation.needs));
 }
 
 }  // namespace poolcheck

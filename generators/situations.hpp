@@ -22,6 +22,8 @@ struct Situation {
   enum class Needs { plan, values, windows } needs = Needs::plan;
   /// A smallest case has it anyway, so it says nothing about a failure.
   bool is_plain = false;
+  /// For a valid case that is not too large. A situation of your own needs only this, or `holds`.
+  bool (*occurs)(Expectation&) = nullptr;
 };
 
 const std::vector<Situation>& situations();
