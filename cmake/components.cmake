@@ -4,6 +4,8 @@ function(poolcheck_compile_options target)
   # Contracting a*b+c would make generated cases and reference answers differ between machines.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off
                                            -Wno-missing-field-initializers)
+  # Without it, position-independent code inlines no function that another file could call.
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   if(POOLCHECK_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
   endif()

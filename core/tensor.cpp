@@ -77,12 +77,13 @@ std::vector<Number> Tensor::values() const {
       all[index] = element;
     }
   };
-  if (type_ == ElementType::f32) {
-    load_all(float{});
-  } else if (type_ == ElementType::f64) {
-    load_all(double{});
-  } else {
-    for (std::int64_t index = 0; index < size_; ++index) all[index] = at(index);
+  switch (type_) {
+    case ElementType::f64: load_all(double{}); break;
+    case ElementType::f32: load_all(float{}); break;
+    case ElementType::i8: load_all(std::int8_t{}); break;
+    case ElementType::u8: load_all(std::uint8_t{}); break;
+    default:
+      for (std::int64_t index = 0; index < size_; ++index) all[index] = at(index);
   }
   return all;
 }

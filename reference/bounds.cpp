@@ -128,8 +128,10 @@ ValueSet Bounds::average(const Sum& sum, Number divisor) const {
   if (sums.minus_infinity) averages.add(divisor > 0 ? -kInfinity : kInfinity);
   if (sums.has_interval()) {
     const Number underflow = scaling_underflow(sum);
-    averages.low = std::min(sums.low / divisor, sums.high / divisor) - underflow;
-    averages.high = std::max(sums.low / divisor, sums.high / divisor) + underflow;
+    const Number from_low = sums.low / divisor;
+    const Number from_high = sums.high / divisor;
+    averages.low = std::min(from_low, from_high) - underflow;
+    averages.high = std::max(from_low, from_high) + underflow;
   }
   return averages;
 }

@@ -9,6 +9,20 @@ namespace {
 
 __extension__ using Int128 = __int128;
 
+struct Quotient {
+  Int128 truncated;
+  Int128 remainder;
+};
+
+/// In 32 bits where they suffice, as that is several times faster.
+Quotient divide_exactly(Int128 sum, std::int64_t divisor) {
+  const auto is_small = [](Int128 value) { return value > INT32_MIN && value <= INT32_MAX; };
+  const Int128 truncated = is_small(sum) && is_small(divisor)
+                               ? static_cast<std::int32_t>(sum) / static_cast<std::int32_t>(divisor)
+                               : sum / divisor;
+  return {truncated, sum - (truncated * divisor)};
+}
+
 class Evaluator {
  public:
   Evaluator(const Plan& plan, std::vector<Number> values, Accumulation accumulation)
@@ -48,24 +62,26 @@ class Evaluator {
     WindowFacts& facts = reduced.expectation.facts;
     const Tap* greatest = nullptr;
     const Tap* last_nan = nullptr;
+    Number best = 0;
     for (const Tap& tap : window.taps) {
       const Number value = values_[tap.offset];
       if (std::isnan(value)) {
         facts.several_nans = facts.nan;
         facts.nan = true;
         last_nan = &tap;
-      } else if (greatest == nullptr || value > values_[greatest->offset]) {
+      } else if (greatest == nullptr || value > best) {
         greatest = &tap;
+        best = value;
         facts.tied = facts.both_zeros = false;
-      } else if (value == values_[greatest->offset]) {
+      } else if (value == best) {
         facts.tied = true;
-        if (std::signbit(value) != std::signbit(values_[greatest->offset])) facts.both_zeros = true;
+        if (value == 0 && std::signbit(value) != std::signbit(best)) facts.both_zeros = true;
       }
     }
     if (greatest != nullptr) {
-      const Number value = reduced.expectation.alternative = values_[greatest->offset];
-      facts.extreme = value <= type_.lowest || value > type_.highest ||
-                      (value != 0 && std::abs(value) < type_.smallest_normal);
+      reduced.expectation.alternative = best;
+      facts.extreme = best <= type_.lowest || best > type_.highest ||
+                      (best != 0 && std::abs(best) < type_.smallest_normal);
     }
     if (const Tap* winner = last_nan != nullptr ? last_nan : greatest) {
       reduced.value = values_[winner->offset];
@@ -86,22 +102,21 @@ class Evaluator {
 
   Reduced integer_average(const Window& window, std::int64_t divisor) const {
     Int128 sum = 0;
-    for (const Tap& tap : window.taps) sum += static_cast<std::int64_t>(values_[tap.offset]);
+    for (const Tap& tap : window.taps) sum += integer_of(values_[tap.offset]);
     Reduced reduced{wrapped(quotient(sum, divisor))};
     reduced.expectation.values.add(reduced.value);
     // OpenVINO multiplies by a reciprocal, which can tip an exact half either way unless it is
     // exact.
-    const bool is_half = 2 * (sum % divisor) == (sum < 0 ? -divisor : divisor);
-    if (plan_.integer_rounding == IntegerRounding::half_to_even && is_half &&
-        (divisor & (divisor - 1)) != 0) {
-      reduced.expectation.values.add(wrapped(sum / divisor));
-      reduced.expectation.values.add(wrapped((sum / divisor) + (sum < 0 ? -1 : 1)));
+    if (plan_.integer_rounding == IntegerRounding::half_to_even && (divisor & (divisor - 1)) != 0) {
+      const auto [truncated, remainder] = divide_exactly(sum, divisor);
+      if (2 * remainder == (sum < 0 ? -divisor : divisor)) {
+        reduced.expectation.values.add(wrapped(truncated));
+        reduced.expectation.values.add(wrapped(truncated + (sum < 0 ? -1 : 1)));
+      }
     }
     // 8-bit elements are expected to be summed in a wider type; the others may wrap in their own.
-    if (type_.bytes > 1) {
-      reduced.expectation.alternative =
-          wrapped(quotient(static_cast<std::int64_t>(wrapped(sum)), divisor));
-    }
+    if (type_.bytes > 1)
+      reduced.expectation.alternative = wrapped(quotient(integer_of(wrapped(sum)), divisor));
     return reduced;
   }
 
@@ -158,11 +173,18 @@ class Evaluator {
     return plan_.divisor.value;
   }
 
-  Int128 quotient(Int128 sum, Int128 divisor) const {
-    const Int128 truncated = sum / divisor;
+  /// By way of double where that is exact, since the x87 unit changes its rounding mode to
+  /// truncate.
+  std::int64_t integer_of(Number element) const {
+    return type_.bytes < sizeof(double) ? static_cast<std::int64_t>(static_cast<double>(element))
+                                        : static_cast<std::int64_t>(element);
+  }
+
+  Int128 quotient(Int128 sum, std::int64_t divisor) const {
+    const auto [truncated, remainder] = divide_exactly(sum, divisor);
     if (plan_.integer_rounding == IntegerRounding::toward_zero) return truncated;
     const auto magnitude = [](Int128 value) { return value < 0 ? -value : value; };
-    const Int128 past_half = (2 * magnitude(sum % divisor)) - magnitude(divisor);
+    const Int128 past_half = (2 * magnitude(remainder)) - magnitude(divisor);
     if (past_half < 0 || (past_half == 0 && truncated % 2 == 0)) return truncated;
     return truncated + ((sum < 0) == (divisor < 0) ? 1 : -1);
   }

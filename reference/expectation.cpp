@@ -9,12 +9,10 @@
 namespace poolcheck {
 namespace {
 
-template <class Predicate>
-bool some_window(const Evaluation& evaluation, Predicate predicate) {
-  return std::ranges::any_of(evaluation.elements, predicate, &ElementExpectation::facts);
+bool has_undefined_window(const Evaluation& evaluation) {
+  return std::ranges::any_of(evaluation.elements, &WindowFacts::undefined,
+                             &ElementExpectation::facts);
 }
-
-bool is_undefined(const WindowFacts& facts) { return facts.undefined; }
 
 }  // namespace
 
@@ -44,25 +42,34 @@ Answer Expectation::principal() {
 std::vector<const Rule*> Expectation::open_rules() {
   std::vector<const Rule*> rules = lowering_.open_rules;
   if (lowering_.violation || beyond_limits(lowering_.plan())) return rules;
-  const auto add_if = [&](std::string_view name, auto touches) {
-    if (!some_window(evaluation(0), touches)) return;
+  const bool has_indices = question_.indices;
+  bool undefined = false;
+  bool nan = false;
+  bool several_nans = false;
+  bool tie = false;
+  for (const ElementExpectation& element : evaluation(0).elements) {
+    const WindowFacts& facts = element.facts;
+    undefined |= facts.undefined;
+    nan |= facts.nan;
+    several_nans |= facts.several_nans;
+    tie |= !facts.nan && (has_indices ? facts.tied : facts.both_zeros);
+  }
+  const auto add_if = [&](bool touches, std::string_view name) {
+    if (!touches) return;
     const Rule& rule = lowering_.family->rule(name);
     if (rule.standing == Standing::open) rules.push_back(&rule);
   };
-  const bool has_indices = question_.indices;
-  add_if("empty-window", is_undefined);
-  add_if("nan-maximum", [](const WindowFacts& facts) { return facts.nan; });
-  add_if("nan-index", [&](const WindowFacts& facts) { return has_indices && facts.several_nans; });
-  add_if("tie", [&](const WindowFacts& facts) {
-    return !facts.nan && (has_indices ? facts.tied : facts.both_zeros);
-  });
+  add_if(undefined, "empty-window");
+  add_if(nan, "nan-maximum");
+  add_if(has_indices && several_nans, "nan-index");
+  add_if(tie, "tie");
   return rules;
 }
 
 std::optional<Reading> Expectation::refusal() {
   if (lowering_.refusal) return lowering_.refusal;
   for (std::size_t number = 0; number < evaluations_.size(); ++number) {
-    if (some_window(evaluation(number), is_undefined)) {
+    if (has_undefined_window(evaluation(number))) {
       const Rule& rule = lowering_.family->rule("empty-window");
       return Reading{&rule, rule.readings.size() - 1};
     }

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <fstream>
 #include <iostream>
+#include <stdexcept>
 
 #include "poolcheck/core/parse.hpp"
 #include "poolcheck/core/spelling.hpp"
@@ -53,7 +54,7 @@ class Server {
     };
     for (std::string message; connection_.receive(message) == Channel::Status::received;) {
       const MessageKind kind = take_kind(message);
-      if (kind == MessageKind::cases) answer_all(decode_cases(message).value());
+      if (kind == MessageKind::cases) answer_all(message);
       if (kind == MessageKind::path) path_ = message;
       if (kind != MessageKind::finish) continue;
       if (context.farewell) context.farewell();
@@ -62,20 +63,31 @@ class Server {
   }
 
  private:
+  void answer_all(std::string_view encoded) {
+    const auto take = [this](const Case& question, bool is_last) {
+      return answer(question, is_last);
+    };
+    if (!for_each_encoded_case(encoded, take))
+      throw std::runtime_error("got cases that cannot be read");
+  }
+
   /// An answer goes over the connection where the main process has to act on it: the last one, a
   /// breakdown, one that does not fit, and one after output, which then belongs to no later case.
-  void answer_all(const std::vector<Case>& cases) {
-    for (const Case& question : cases) {
-      const Outcome outcome = run_guarded(question);
-      const std::string answer = encode_outcome(outcome);
-      const bool is_last = &question == &cases.back();
-      const bool is_urgent = is_last || std::holds_alternative<Breakdown>(outcome) ||
-                             bytes_in_pipe(output_) > 0 || answers_.is_output_noted();
-      if (!is_urgent && answers_.put(answer)) continue;
-      connection_.send(answer);
-      if (std::string go_on; !is_last && connection_.receive(go_on) != Channel::Status::received)
-        return;
-    }
+  /// Returns whether the main process wants more.
+  bool answer(const Case& question, bool is_last) {
+    const Outcome outcome = run_guarded(question);
+    const std::string bytes = encode_outcome(outcome);
+    const bool is_urgent = is_last || std::holds_alternative<Breakdown>(outcome) || has_printed();
+    if (!is_urgent && answers_.put(bytes)) return true;
+    connection_.send(bytes);
+    std::string go_on;
+    return is_last || connection_.receive(go_on) == Channel::Status::received;
+  }
+
+  bool has_printed() const {
+    // The main process notes what it has read, so the pipe has to be looked at first.
+    return (!WorkerContext::of_this_process().is_silent && bytes_in_pipe(output_) > 0) ||
+           answers_.is_output_noted();
   }
 
   Outcome run_guarded(const Case& question) {

@@ -9,8 +9,8 @@ namespace poolcheck {
 std::int64_t MemoryWatch::bytes() {
   if (next_search_.has_passed()) {
     const Deadline search(Seconds(0));
-    tree_ = process_tree(tree_.front());
-    // The search reads about every process of the machine, so keep it near 1% of the time.
+    tree_ = likely_process_tree(tree_.front());
+    // The search may read about every process of the machine, so keep it near 1% of the time.
     next_search_ = Deadline(std::clamp(100 * search.elapsed(), Seconds(0.1), Seconds(1)));
   }
   std::int64_t total = 0;

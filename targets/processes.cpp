@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <sstream>
 
@@ -54,6 +56,25 @@ std::vector<pid_t> process_tree(pid_t root) {
   for (std::size_t next = 0; next < tree.size(); ++next) {
     const auto [first, last] = children.equal_range(tree[next]);
     for (auto child = first; child != last; ++child) tree.push_back(child->second);
+  }
+  return tree;
+}
+
+std::vector<pid_t> likely_process_tree(pid_t root) {
+  static const bool kListsChildren = std::filesystem::exists("/proc/thread-self/children");
+  if (!kListsChildren) return process_tree(root);
+  std::vector<pid_t> tree{root};
+  for (std::size_t next = 0; next < tree.size(); ++next) {
+    std::error_code error;
+    for (std::filesystem::directory_iterator
+             thread(fmt::format("/proc/{}/task", tree[next]), error),
+         end;
+         !error && thread != end; thread.increment(error)) {
+      std::ifstream children(thread->path() / "children");
+      for (pid_t child = 0; children >> child;) {
+        if (std::ranges::count(tree, child) == 0) tree.push_back(child);
+      }
+    }
   }
   return tree;
 }

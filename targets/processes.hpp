@@ -11,6 +11,9 @@ namespace poolcheck {
 
 /// `root` and all that descend from it, parents first.
 std::vector<pid_t> process_tree(pid_t root);
+/// The same without a look at every process, where the kernel allows. It may miss one whose sibling
+/// is ending.
+std::vector<pid_t> likely_process_tree(pid_t root);
 
 void kill_descendants(pid_t root);
 

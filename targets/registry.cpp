@@ -8,6 +8,7 @@
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/optimized/pool.hpp"
 #include "poolcheck/targets/adapters.hpp"
+#include "poolcheck/targets/worker_context.hpp"
 
 namespace poolcheck {
 namespace {
@@ -25,6 +26,12 @@ std::vector<KnownTarget> make_known_targets() {
         {"optimized:" + lower_case(instruction_set.name),
          "the Highway kernels, in both layouts on " + std::string(instruction_set.name) + " only",
          [=](const std::string&) { return load_optimized({instruction_set}); }});
+  }
+  for (KnownTarget& built_in : targets) {
+    built_in.load = [load = std::move(built_in.load)](const std::string& argument) {
+      promise_silence();
+      return load(argument);
+    };
   }
   for (const auto more :
        {native_runtimes, python_runtimes, exec_targets, plugin_targets, python_targets})

@@ -1,6 +1,7 @@
 #include "poolcheck/targets/wire.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <exception>
 #include <tuple>
 #include <type_traits>
@@ -31,12 +32,22 @@ auto members(Value& value) {
   }
 }
 
+/// A count below this takes one byte. Any other takes this byte and then eight.
+constexpr std::uint8_t kLongCount = 255;
+
 class Writer {
  public:
-  /// Most answers then need one allocation.
-  Writer() { bytes_.reserve(1000); }
+  explicit Writer(std::size_t likely_size) : bytes_(likely_size, '\0') {}
 
-  std::string take() { return std::move(bytes_); }
+  std::string take() {
+    bytes_.resize(used_);
+    return std::move(bytes_);
+  }
+
+  void put_count(std::size_t count) {
+    put(static_cast<std::uint8_t>(std::min<std::size_t>(count, kLongCount)));
+    if (count >= kLongCount) put(count);
+  }
 
   template <class Value>
   void put(const Value& value) {
@@ -48,8 +59,8 @@ class Writer {
   }
 
   void put(const std::string& text) {
-    put(text.size());
-    bytes_ += text;
+    put_count(text.size());
+    append(text.data(), text.size());
   }
 
   void put(const Tensor& tensor) {
@@ -59,7 +70,7 @@ class Writer {
   }
 
   void put(const Attributes& attributes) {
-    put(attributes.size());
+    put_count(attributes.size());
     for (const auto& [name, attribute] : attributes) {
       put(name);
       put(attribute);
@@ -68,7 +79,7 @@ class Writer {
 
   template <class Item>
   void put(const std::vector<Item>& items) {
-    put(items.size());
+    put_count(items.size());
     for (const Item& item : items) put(item);
   }
 
@@ -80,16 +91,21 @@ class Writer {
 
   template <class... Choices>
   void put(const std::variant<Choices...>& value) {
-    put(value.index());
+    put(static_cast<std::uint8_t>(value.index()));
     std::visit([&](const auto& choice) { put(choice); }, value);
   }
 
  private:
+  /// std::string::append is a call into the library, and most pieces are a few bytes.
   void append(const void* data, std::size_t size) {
-    bytes_.append(static_cast<const char*>(data), size);
+    if (size > bytes_.size() - used_) [[unlikely]]
+      bytes_.resize(used_ + size + (used_ / 2));
+    if (size > 0) std::memcpy(bytes_.data() + used_, data, size);
+    used_ += size;
   }
 
   std::string bytes_;
+  std::size_t used_ = 0;
 };
 
 class Garbled : public std::exception {};
@@ -99,10 +115,18 @@ class Reader {
   explicit Reader(std::string_view bytes) : rest_(bytes) {}
   bool is_at_end() const { return rest_.empty(); }
 
+  /// Every item takes a byte at least, so a false count cannot cause a large allocation.
+  std::size_t count() {
+    std::size_t items = next<std::uint8_t>();
+    if (items == kLongCount) get(items);
+    if (items > rest_.size()) throw Garbled();
+    return items;
+  }
+
   template <class Value>
   void get(Value& value) {
     if constexpr (std::is_arithmetic_v<Value>) {
-      take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
+      std::memcpy(&value, &take(sizeof value).front(), sizeof value);
     } else {
       std::apply([&](auto&... member) { (get(member), ...); }, members(value));
     }
@@ -124,13 +148,19 @@ class Reader {
   }
 
   void get(Attributes& attributes) {
-    for (std::size_t left = count(); left > 0; --left) get(attributes[next<std::string>()]);
+    // They come in order, so none has to be searched for.
+    for (std::size_t left = count(); left > 0; --left)
+      get(attributes.emplace_hint(attributes.end(), take(count()), Attribute())->second);
+  }
+
+  void get(std::vector<std::string>& texts) {
+    std::size_t left = count();
+    texts.reserve(std::min(left, kMostReserved));
+    for (; left > 0; --left) texts.emplace_back(take(count()));
   }
 
   template <class Item>
   void get(std::vector<Item>& items) {
-    // Enough for a shape or a list of paths, and little if the count is false.
-    constexpr std::size_t kMostReserved = 64;
     std::size_t left = count();
     items.reserve(std::min(left, kMostReserved));
     for (; left > 0; --left) get(items.emplace_back());
@@ -143,12 +173,15 @@ class Reader {
 
   template <class... Choices>
   void get(std::variant<Choices...>& value) {
-    auto skipped = next<std::size_t>();
+    int skipped = next<std::uint8_t>();
     if (!((skipped-- == 0 && (get(value.template emplace<Choices>()), true)) || ...))
       throw Garbled();
   }
 
  private:
+  /// Enough for a shape or a list of paths, and little if the count is false.
+  static constexpr std::size_t kMostReserved = 64;
+
   template <class Value>
   Value next() {
     Value value{};
@@ -161,13 +194,6 @@ class Reader {
     const auto number = next<std::underlying_type_t<Enum>>();
     if (number < 0 || number > static_cast<decltype(number)>(last)) throw Garbled();
     return static_cast<Enum>(number);
-  }
-
-  /// Every item takes a byte at least, so a false count cannot cause a large allocation.
-  std::size_t count() {
-    const auto items = next<std::size_t>();
-    if (items > rest_.size()) throw Garbled();
-    return items;
   }
 
   std::string_view take(std::size_t size) {
@@ -196,20 +222,40 @@ std::optional<Value> decode(std::string_view bytes) {
 }  // namespace
 
 std::string encode_cases(std::span<const Case* const> cases) {
-  Writer writer;
-  writer.put(cases.size());
+  constexpr std::size_t kUsualDescription = 320;
+  std::size_t likely_size = 0;
+  for (const Case* question : cases)
+    likely_size += kUsualDescription + question->input.bytes().size();
+  Writer writer(likely_size);
+  writer.put_count(cases.size());
   for (const Case* question : cases) writer.put(*question);
   return writer.take();
 }
 
 std::string encode_outcome(const Outcome& outcome) {
-  Writer writer;
+  // Most answers then need one allocation, of a size that malloc keeps at hand.
+  Writer writer(1000);
   writer.put(outcome);
   return writer.take();
 }
 
 std::optional<std::vector<Case>> decode_cases(std::string_view bytes) {
   return decode<std::vector<Case>>(bytes);
+}
+
+bool for_each_encoded_case(std::string_view bytes,
+                           const std::function<bool(const Case&, bool is_last)>& take) {
+  Reader reader(bytes);
+  try {
+    for (std::size_t left = reader.count(); left > 0; --left) {
+      Case question;
+      reader.get(question);
+      if (!take(question, left == 1)) return true;
+    }
+  } catch (const Garbled&) {
+    return false;
+  }
+  return reader.is_at_end();
 }
 
 std::optional<Outcome> decode_outcome(std::string_view bytes) {

@@ -28,6 +28,8 @@ void at_worker_end(std::function<void()> farewell) {
   WorkerContext::of_this_process().farewell = std::move(farewell);
 }
 
+void promise_silence() { WorkerContext::of_this_process().is_silent = true; }
+
 WorkerContext& WorkerContext::of_this_process() {
   static WorkerContext context;
   return context;

@@ -17,12 +17,17 @@ Seconds take_over_timing(Seconds extra);
 /// Has `farewell` run when a sound worker is no longer needed. It gets about a second.
 void at_worker_end(std::function<void()> farewell);
 
+/// For an implementation that prints only as it dies. Its workers then save the system call after
+/// each case that tells whose output is whose.
+void promise_silence();
+
 /// The worker's side of the functions above.
 struct WorkerContext {
   static WorkerContext& of_this_process();
 
   std::function<Seconds(Seconds extra)> extend_timeout;
   std::function<void()> farewell;
+  bool is_silent = false;
 };
 
 }  // namespace poolcheck

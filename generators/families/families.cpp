@@ -19,20 +19,26 @@ int chance_of_option(const Aim& aim, int usual) {
 
 }  // namespace
 
-void Draft::set(const std::string& name, Attribute value) { attributes_[name] = std::move(value); }
+void Draft::set(const std::string& name, Attribute value) {
+  attributes_.insert_or_assign(name, std::move(value));
+}
+
+bool Draft::states(std::string_view name, bool is_default) {
+  return version_.has(name) && (!is_default || draw_.percent(50));
+}
 
 void Draft::set_optional(const std::string& name, Attribute value, bool is_default) {
-  if (version_.has(name) && (!is_default || draw_.percent(50))) set(name, std::move(value));
+  if (states(name, is_default)) set(name, std::move(value));
 }
 
 void Draft::set_optional(const std::string& name, const std::vector<std::int64_t>& values,
                          std::int64_t usual) {
-  set_optional(name, Attribute::list(values),
-               std::ranges::count(values, usual) == std::ssize(values));
+  if (states(name, std::ranges::count(values, usual) == std::ssize(values)))
+    set(name, Attribute::list(values));
 }
 
 void Draft::set_optional(const std::string& name, const Scalar& value, const Scalar& usual) {
-  set_optional(name, Attribute::scalar(value), value == usual);
+  if (states(name, value == usual)) set(name, Attribute::scalar(value));
 }
 
 bool Draft::wants(std::string_view attribute, int percent) {

@@ -41,6 +41,8 @@ class Draft {
   std::int64_t supported_axes(std::int64_t wish);
 
  private:
+  bool states(std::string_view name, bool is_default);
+
   Draw& draw_;
   const OperatorVersion& version_;
   Attributes& attributes_;

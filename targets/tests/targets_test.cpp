@@ -111,6 +111,30 @@ TEST(Wire, CarriesCasesWhole) {
             (std::vector{question, question}));
 }
 
+TEST(Wire, HandsOutCasesOneAtATimeWhateverTheirLengths) {
+  std::vector<Case> sent;
+  for (const std::size_t length : {0, 254, 255, 256, 70'000})
+    sent.push_back({.op = std::string(length, 'x'), .input = order("").input});
+  std::vector<const Case*> pointers;
+  pointers.reserve(sent.size());
+  for (const Case& question : sent) pointers.push_back(&question);
+  const std::string bytes = encode_cases(pointers);
+
+  std::vector<Case> received;
+  EXPECT_TRUE(for_each_encoded_case(bytes, [&](const Case& question, bool is_last) {
+    received.push_back(question);
+    EXPECT_EQ(is_last, received.size() == sent.size());
+    return true;
+  }));
+  EXPECT_EQ(received, sent);
+
+  int taken = 0;
+  EXPECT_TRUE(for_each_encoded_case(bytes, [&](const Case&, bool) { return ++taken < 2; }));
+  EXPECT_EQ(taken, 2);
+  EXPECT_FALSE(for_each_encoded_case(bytes.substr(0, bytes.size() - 1),
+                                     [](const Case&, bool) { return true; }));
+}
+
 TEST(Wire, NeverTakesDamagedBytesForTheOriginal) {
   const Outcome outcome = std::vector<Reply>{
       {{"p"}, Outputs{order("").input, Tensor(ElementType::i32, {1}, {7})}}, {{}, Invalid{"why"}}};
