@@ -54,8 +54,14 @@ std::vector<po::option> parse(const std::vector<std::string>& words,
 
 }  // namespace
 
-Arguments::Arguments(std::vector<std::string> words, const std::vector<Option>& options)
-    : words_(std::move(words)) {
+const Option* find_option(const std::vector<Option>& options, const std::string& name) {
+  const auto option = std::ranges::find(options, name, &Option::name);
+  return option == options.end() ? nullptr : &*option;
+}
+
+Arguments::Arguments(std::vector<std::string> words, const std::vector<Option>& options,
+                     std::string configuration_file)
+    : words_(std::move(words)), configuration_file_(std::move(configuration_file)) {
   for (const po::option& given : parse({words_.begin() + 2, words_.end()}, options)) {
     const std::string value = given.value.empty() ? "" : given.value.front();
     if (given.string_key.empty()) {
@@ -66,8 +72,8 @@ Arguments::Arguments(std::vector<std::string> words, const std::vector<Option>& 
       throw InputError(
           fmt::format("--{} needs a value, but {} follows it", given.string_key, in_quotes(value)));
     }
-    const auto option = std::ranges::find(options, given.string_key, &Option::name);
-    if (option != options.end() && option->use == Option::Use::once && has(option->name)) {
+    const Option* option = find_option(options, given.string_key);
+    if (option != nullptr && option->use == Option::Use::once && has(option->name)) {
       throw InputError(fmt::format("--{} is given more than once", option->name));
     }
     values_[given.string_key].push_back(value);

@@ -34,6 +34,7 @@ Command compare_command();
 Command report_command();
 Command diff_command();
 Command list_command();
+Command completion_command();
 
 /// Runs the command that a whole command line names, and reports its errors.
 ExitStatus dispatch(const std::vector<std::string>& words);

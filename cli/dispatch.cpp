@@ -3,6 +3,8 @@
 #include <iostream>
 
 #include "poolcheck/cli/command.hpp"
+#include "poolcheck/cli/completion.hpp"
+#include "poolcheck/cli/configuration.hpp"
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/core/version.hpp"
@@ -12,9 +14,9 @@ namespace {
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> kCommands{
-      check_command(),   sweep_command(),   fuzz_command(), replay_command(),
-      eval_command(),    explain_command(), scan_command(), translate_command(),
-      compare_command(), report_command(),  diff_command(), list_command()};
+      check_command(),   sweep_command(), fuzz_command(),      replay_command(),  eval_command(),
+      explain_command(), scan_command(),  translate_command(), compare_command(), report_command(),
+      diff_command(),    list_command(),  completion_command()};
   return kCommands;
 }
 
@@ -35,7 +37,7 @@ std::string overview() {
       "poolcheck tests pooling operators against ONNX, OpenVINO, torch, MindSpore and tract.\n\n"
       "Usage: poolcheck COMMAND [OPTIONS]\n\nCommands:\n";
   for (const Command& command : commands())
-    text += fmt::format("  {:<11}{}\n", command.name, command.summary);
+    text += fmt::format("  {:<12}{}\n", command.name, command.summary);
   return text +
          "\n`poolcheck COMMAND --help` describes a command, and `poolcheck --version` gives the "
          "version.\n\n"
@@ -60,9 +62,22 @@ ExitStatus print(const std::string& text) {
   return ExitStatus::success;
 }
 
+ExitStatus run_configured(const Command& command, const Arguments& given) {
+  const Configuration configuration(given, command, commands());
+  if (!configuration.announcement().empty())
+    std::cerr << "poolcheck: " << configuration.announcement() << '\n';
+  try {
+    return command.run(configuration.arguments());
+  } catch (const InputError& error) {
+    throw InputError(configuration.locate(error.what()));
+  }
+}
+
 ExitStatus run(const std::vector<std::string>& words) {
   const std::string& first = words[1];
   if (first == "--version") return print(fmt::format("poolcheck {}\n", version()));
+  if (first == "__complete")
+    return print(completions({words.begin() + 2, words.end()}, commands()));
   if (first == "--help" || first == "-h" || first == "help") {
     return print(words.size() > 2 ? help(command_named(words[2])) : overview());
   }
@@ -78,7 +93,7 @@ ExitStatus run(const std::vector<std::string>& words) {
     throw InputError(fmt::format("unexpected argument {}. Usage: {}",
                                  in_quotes(operands[command.most_operands]), usage(command)));
   }
-  return command.run(arguments);
+  return run_configured(command, arguments);
 }
 
 }  // namespace

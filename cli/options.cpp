@@ -2,6 +2,7 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <sstream>
 
@@ -41,6 +42,24 @@ void read_shard(const std::string& text, RunOptions& options) {
   options.shard_count = static_cast<std::int64_t>(*count);
 }
 
+/// A target's processes keep the working directory that they were forked in.
+template <class Start>
+Targets started_in(const std::filesystem::path& folder, const Start& start) {
+  const std::filesystem::path origin = std::filesystem::current_path();
+  std::error_code error;
+  std::filesystem::current_path(folder, error);
+  if (error)
+    throw InputError("--target-dir: " + in_quotes(folder.string()) + ": " + error.message());
+  try {
+    Targets targets = start();
+    std::filesystem::current_path(origin);
+    return targets;
+  } catch (...) {
+    std::filesystem::current_path(origin, error);
+    throw;
+  }
+}
+
 Policy policy_of(const Arguments& arguments) {
   Policy policy;
   if (arguments.has("update-baseline") && arguments.all("baseline").size() != 1)
@@ -77,10 +96,10 @@ RunOptions run_options_of(const Arguments& arguments) {
 
 std::vector<std::string> judging_options_of(const Arguments& arguments) {
   std::vector<std::string> words;
-  for (const std::string name : {"strict", "narrow-sums", "no-baseline"}) {
+  for (const std::string name : {"strict", "narrow-sums", "no-baseline", "no-config"}) {
     if (arguments.has(name)) words.push_back("--" + name);
   }
-  for (const std::string name : {"timeout", "memory", "capabilities"}) {
+  for (const std::string name : {"timeout", "memory", "capabilities", "target-dir"}) {
     if (const auto value = arguments.text(name)) words.insert(words.end(), {"--" + name, *value});
   }
   return words;
@@ -109,7 +128,16 @@ std::vector<Option> judging_options() {
       {"strict", flag, "",
        "Accept only the principal reading of each open rule, and no answer to an invalid case."},
       {"narrow-sums", flag, "",
-       "Let f16 and bf16 be summed in their own precision instead of f32."}};
+       "Let f16 and bf16 be summed in their own precision instead of f32."},
+      {"target-dir", once, "DIR",
+       "Start the targets there, so that the paths in --target are from DIR."},
+      {"config", once, "FILE",
+       "Take the options that are not given here from FILE. Default: poolcheck.ini, if it is in "
+       "the working directory."},
+      {"no-config", flag, "", "Read no configuration file."},
+      {"unset", repeated, "OPTION",
+       "Leave out what the configuration file says about OPTION, such as strict. May be "
+       "repeated."}};
 }
 
 std::vector<Option> running_options(const std::vector<Option>& own) {
@@ -124,7 +152,7 @@ std::vector<Option> running_options(const std::vector<Option>& own) {
         "Only this element type: f64, f32, f16, bf16, i8, u8, i32 or i64. May be repeated."}});
   options.insert(options.begin() + 4, own.begin(), own.end());
   options.insert(
-      options.end(),
+      std::ranges::find(options, "config", &Option::name),
       {{"update-baseline", flag, "",
         "Add each new finding to the --baseline FILE, and retire the entries that no longer fire."},
        {"large", flag, "", "Add a few generated cases with sizes above 2^24."},
@@ -168,9 +196,10 @@ Targets targets_of(const Arguments& arguments, const std::vector<std::string>& u
     declared = parse_capabilities(text.str(), printable(*file));
   }
   const auto megabytes = arguments.number("memory", 1, kMostMegabytes);
-  Targets targets = at_place("--target", [&] {
-    return start_targets(arguments.has("target") ? arguments.all("target") : usual);
-  });
+  const std::vector<std::string> names = arguments.has("target") ? arguments.all("target") : usual;
+  const auto start = [&] { return at_place("--target", [&] { return start_targets(names); }); };
+  const auto folder = arguments.text("target-dir");
+  Targets targets = folder ? started_in(*folder, start) : start();
   for (const auto& target : targets) {
     if (declared) target->declare(*declared);
     if (megabytes) target->limit_memory(static_cast<std::int64_t>(*megabytes) << 20);

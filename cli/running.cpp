@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -10,6 +11,7 @@
 #include <string_view>
 
 #include "poolcheck/core/input_error.hpp"
+#include "poolcheck/core/spelling.hpp"
 #include "poolcheck/reports/report_files.hpp"
 #include "poolcheck/reports/terminal.hpp"
 #include "poolcheck/suites/baseline_update.hpp"
@@ -91,6 +93,11 @@ void Session::describe(Result& result) const {
   result.run.judging_options = judging_options_of(arguments_);
   result.run.types = selection_of(arguments_).types;
   result.run.is_large = arguments_.has("large");
+  if (!arguments_.configuration_file().empty()) {
+    const std::string note =
+        "Options were read from " + printable(arguments_.configuration_file()) + ".";
+    if (std::ranges::count(result.notes, note) == 0) result.notes.push_back(note);
+  }
   // Stored cases need no declaration to go by, and show what was left out as unsupported.
   if (result.run.suite == "replay" || result.run.suite == "scan") return;
   for (std::size_t number = 0; number < targets_.size(); ++number)
