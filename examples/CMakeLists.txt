@@ -1,3 +1,3 @@
-foreach(folder converters exec gtest libfuzzer plugin python)
+foreach(folder converters exec gtest kernels libfuzzer plugin python)
   add_subdirectory(${folder})
 endforeach()

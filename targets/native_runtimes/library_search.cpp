@@ -79,9 +79,10 @@ std::optional<fs::path> library_on_loader_path(const LibraryName& name) {
 std::vector<fs::path> conda_environments() {
   std::vector<fs::path> folders = split_paths(environment_value("CONDA_PREFIX"), '\n');
   std::error_code error;
-  const fs::path program = fs::read_symlink("/proc/self/exe", error);
-  if (error) return folders;
-  const fs::path checkout = program.parent_path().parent_path().parent_path();
+  const fs::path build = fs::read_symlink("/proc/self/exe", error).parent_path().parent_path();
+  // What lies beside an installed copy, as in /tmp, may be anyone's.
+  if (error || !fs::exists(build / "CMakeCache.txt", error)) return folders;
+  const fs::path checkout = build.parent_path();
   folders.insert(folders.end(), {checkout / ".env-runtimes", checkout / ".env"});
   return folders;
 }

@@ -1,0 +1,41 @@
+# A project of your own that uses poolcheck: an installed copy, or with -DFROM_GIT=URL a fetched one.
+cmake_minimum_required(VERSION 3.22)
+project(my_runtime LANGUAGES C CXX)
+enable_testing()
+
+set(FROM_GIT "" CACHE STRING "The URL of poolcheck's repository")
+option(KERNELS_ONLY "Use only the kernels, which need nothing but Highway" OFF)
+
+if(FROM_GIT)
+  include(FetchContent)
+  set(POOLCHECK_KERNELS_ONLY ${KERNELS_ONLY})
+  FetchContent_Declare(poolcheck GIT_REPOSITORY ${FROM_GIT} GIT_TAG main)
+  FetchContent_MakeAvailable(poolcheck)
+elseif(KERNELS_ONLY)
+  find_package(poolcheck 0.1 REQUIRED COMPONENTS kernels)
+else()
+  find_package(poolcheck 0.1 REQUIRED COMPONENTS kernels gtest plugin OPTIONAL_COMPONENTS libfuzzer program)
+endif()
+
+add_executable(pool_image ../kernels/pool_image.cpp)
+target_link_libraries(pool_image PRIVATE poolcheck::optimized)
+add_test(NAME kernels COMMAND pool_image)
+if(KERNELS_ONLY)
+  return()
+endif()
+
+find_package(GTest REQUIRED)
+add_executable(max_pool_test ../gtest/max_pool_test.cpp)
+target_link_libraries(max_pool_test PRIVATE poolcheck::gtest GTest::gtest_main)
+add_test(NAME conformance COMMAND max_pool_test)
+
+add_library(my_plugin MODULE ../plugin/plan_example.c)
+target_link_libraries(my_plugin PRIVATE poolcheck::plugin m)
+if(TARGET poolcheck::program)
+  add_test(NAME gate COMMAND poolcheck::program check --target plugin:$<TARGET_FILE:my_plugin> --cases 1000)
+endif()
+
+if(POOLCHECK_FUZZ_CLANG)
+  poolcheck_add_fuzzer(my_fuzzer ../plugin/plan_example.c)
+  add_test(NAME fuzzer COMMAND my_fuzzer -seed=1 -runs=200)
+endif()
