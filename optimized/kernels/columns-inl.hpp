@@ -132,7 +132,8 @@ HWY_NOINLINE void reduce_span(const Columns& columns, const Columns::Span& span,
       .lower = rows_of(lower, shared, lower.row_count),
       .lower_to = lower.to - upper.to,
       .taps = span.taps,
-      .new_cells = rows.input_ahead > 0 ? columns.new_taps * columns.tap_step : 0,
+      .new_cells =
+          rows.input_ahead > 0 ? std::min(columns.new_taps, span.taps) * columns.tap_step : 0,
       .last_tap = (span.taps - 1) * columns.tap_step,
       .tap_step = columns.tap_step,
       .tap_index_step = columns.tap_index_step};
