@@ -23,12 +23,6 @@ Reductions reductions_for(std::int64_t target, const Arithmetic& arithmetic) {
   }
 }
 
-/// How many cells outside its rows a pass may read.
-std::int64_t reach_of(const Pass& pass) {
-  if (std::holds_alternative<Across>(pass.table)) return kMostLanes;
-  return pass.short_windows() != nullptr ? pass.short_windows()->reach() : 0;
-}
-
 /// `cells` that are dense on one side, and `width` of each `full_width` on the other.
 Patch patch_of(std::int64_t cells, std::int64_t width, std::int64_t from_width,
                std::int64_t to_width) {
@@ -96,7 +90,7 @@ void Pipeline::reduce_input(const Tile& tile, const void* input, Rows rows,
   }
 
   // Rows are read in place if they need no change, and the input has the slack around them.
-  const std::int64_t reach = reach_of(pass);
+  const std::int64_t reach = pass.reach();
   const std::int64_t end = planes_->count * planes_->inputs * width;
   const auto is_in_place = [&](std::int64_t first, std::int64_t cells) {
     return arithmetic_.is_native() && route.width == width && first >= reach &&
@@ -138,6 +132,8 @@ void Pipeline::reduce(const Pass& pass, const Rows& rows, const Scratch& scratch
     reductions_.slide(*slide, rows);
   } else if (const auto* stencil = std::get_if<Stencil>(&pass.table)) {
     reductions_.stencil(*stencil, rows);
+  } else if (const auto* ribbon = std::get_if<Ribbon>(&pass.table)) {
+    reductions_.ribbon(*ribbon, rows);
   } else if (const auto* scan = std::get_if<Scan>(&pass.table)) {
     reductions_.scan(*scan, rows);
   } else if (const auto* fold = std::get_if<Fold>(&pass.table)) {

@@ -45,8 +45,7 @@ struct Needs {
         add_table(inner, arithmetic);
       }
     }
-    if (pass.short_windows() != nullptr)
-      reach = std::max<Int128>(reach, pass.short_windows()->reach());
+    reach = std::max<Int128>(reach, pass.reach());
     if (const auto* scan = std::get_if<Scan>(&pass.table)) {
       const auto lanes = kVectorBytes / static_cast<std::int64_t>(traits(arithmetic.lane).bytes);
       spare = std::max(spare, Int128{scan->most_entries} * kMostVectors * lanes);

@@ -47,14 +47,15 @@ struct Rows {
 template <class Table>
 using Reduce = void (*)(const Table& table, const Rows& rows);
 
-/// A slide and a stencil read outside their rows, as far as their reach, and a slide rewrites up to
-/// a vector past the end. The others stay inside.
+/// Each reads outside its rows only as far as Pass::reach(). A slide alone writes outside them: it
+/// rewrites up to a vector past the end.
 struct Reductions {
   Reduce<Columns> element_columns = nullptr;  ///< If Arithmetic::reads_elements().
   Reduce<Columns> columns = nullptr;
   Reduce<Scan> scan = nullptr;
   Reduce<Slide> slide = nullptr;
   Reduce<Stencil> stencil = nullptr;
+  Reduce<Ribbon> ribbon = nullptr;
   Reduce<Fold> fold = nullptr;
   std::int64_t lane_count = 0;
 };

@@ -1,4 +1,4 @@
-// Masks and shuffles out of the tables for ShortWindows.
+// What the kernels share whose lanes hold neighbouring windows.
 
 #if defined(POOLCHECK_OPTIMIZED_LANES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef POOLCHECK_OPTIMIZED_LANES_INL
@@ -6,6 +6,8 @@
 #else
 #define POOLCHECK_OPTIMIZED_LANES_INL
 #endif
+
+#include <limits>
 
 #include "poolcheck/optimized/kernels/partial-inl.hpp"
 
@@ -56,6 +58,51 @@ HWY_INLINE hn::Vec<Tag> pick(Tag tag, hn::Vec<Tag> low, hn::Vec<Tag> high,
                         hn::TableLookupLanes(high, shuffle), hn::TableLookupLanes(low, shuffle));
 #endif
 }
+
+/// The lanes of `low` and then `high`, from lane `first` on. `First` is the same, or 0 if unknown.
+template <int First>
+HWY_INLINE Floats shifted(Floats low, Floats high, [[maybe_unused]] std::int64_t first) {
+  constexpr std::int64_t kLanes = kLaneCount<FloatTag>;
+  if constexpr (First > 0 && kLanes == 4) {
+    return hn::CombineShiftRightBytes<4 * First>(FloatTag(), high, low);
+  } else if constexpr (First > 0 && kLanes == 8) {
+    // That instruction shifts each half of a vector by itself.
+    const Floats middle = hn::ConcatLowerUpper(FloatTag(), high, low);
+    return First < 4 ? hn::CombineShiftRightBytes<4 * (First % 4)>(FloatTag(), middle, low)
+                     : hn::CombineShiftRightBytes<4 * (First % 4)>(FloatTag(), high, middle);
+  } else {
+    const hn::RebindToSigned<FloatTag> tag;
+    const auto lane = static_cast<std::int32_t>(First > 0 ? First : first);
+    return pick(FloatTag(), low, high, hn::Add(hn::Iota(tag, 0), hn::Set(tag, lane)));
+  }
+}
+
+/// Reducing down the rows first can choose the wrong one of two zeros or NaNs. The first zero of a
+/// window is the first of its column, so that takes a column which gives -0 or a NaN.
+template <class Op>
+class OrderWatch {
+  using IntegerTag = hn::RebindToSigned<typename Op::Tag>;
+
+ public:
+  HWY_INLINE void see(Op column) {
+    if constexpr (Op::kOrdered != Ordered::never) {
+      // As an integer, -0 is the lowest.
+      auto bits = hn::BitCast(IntegerTag(), column.value);
+      if constexpr (Op::kOrdered == Ordered::always)
+        bits = hn::IfThenElse(hn::RebindMask(IntegerTag(), hn::IsNaN(column.value)), lowest(), bits);
+      least_ = hn::Min(least_, bits);
+    }
+  }
+
+  HWY_INLINE bool was_right() const { return hn::AllFalse(IntegerTag(), hn::Eq(least_, lowest())); }
+
+ private:
+  static HWY_INLINE auto lowest() {
+    return hn::Set(IntegerTag(), std::numeric_limits<hn::TFromD<IntegerTag>>::lowest());
+  }
+
+  hn::Vec<IntegerTag> least_ = hn::Zero(IntegerTag());
+};
 
 }  // namespace poolcheck::optimized::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

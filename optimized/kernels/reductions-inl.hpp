@@ -8,6 +8,7 @@
 #endif
 
 #include "poolcheck/optimized/kernels/columns-inl.hpp"
+#include "poolcheck/optimized/kernels/ribbon-inl.hpp"
 #include "poolcheck/optimized/kernels/scan-inl.hpp"
 #include "poolcheck/optimized/kernels/slide-inl.hpp"
 #include "poolcheck/optimized/kernels/stencil-inl.hpp"
@@ -25,6 +26,9 @@ Reductions reductions_of(Reduce<Fold> fold = nullptr) {
   if constexpr (sizeof(typename Op::Lane) > 1) {
     reductions.slide = reduce_slide<Op>;
     reductions.stencil = reduce_stencil<Op>;
+  }
+  if constexpr (std::is_same_v<typename Op::Lane, float> && !Op::kHasExtras) {
+    reductions.ribbon = reduce_ribbon<Op>;
   }
   return reductions;
 }

@@ -7,7 +7,6 @@
 #define POOLCHECK_OPTIMIZED_STENCIL_INL
 #endif
 
-#include <limits>
 #include <span>
 #include <type_traits>
 
@@ -83,11 +82,8 @@ class ColumnsFirst {
 
   HWY_INLINE Op reduce(const Lane* from, const std::int32_t* pattern) {
     const auto columns = reduce_rows(from).vectors;
-    if constexpr (Op::kOrdered == Ordered::with_minus_zero) {
-      POOLCHECK_UNROLL
-      for (const Op& column : columns)
-        least_ = hn::Min(least_, hn::BitCast(IntegerTag(), column.value));
-    }
+    POOLCHECK_UNROLL
+    for (const Op& column : columns) watch_.see(column);
     Op result = tap_at(columns, pattern, 0);
     if constexpr (Taps == 0) {
       for (std::int64_t tap = 1; tap < taps_; ++tap)
@@ -99,13 +95,7 @@ class ColumnsFirst {
     return result;
   }
 
-  /// The first zero of a window is the first of its column, so the order can only have mattered if
-  /// some column gave -0, which as an integer is the lowest.
-  HWY_INLINE bool was_right() const {
-    const auto lowest =
-        hn::Set(IntegerTag(), std::numeric_limits<hn::TFromD<IntegerTag>>::lowest());
-    return hn::AllFalse(IntegerTag(), hn::Eq(least_, lowest));
-  }
+  HWY_INLINE bool was_right() const { return watch_.was_right(); }
 
  private:
   using Block = WholeVectors<Vectors, kLanes>;
@@ -145,7 +135,7 @@ class ColumnsFirst {
   std::int64_t taps_;
   std::int64_t masks_;
   std::int64_t ahead_;
-  hn::Vec<IntegerTag> least_ = hn::Zero(IntegerTag());
+  OrderWatch<Op> watch_;
 };
 
 /// Writes in rising order, so that what a vector has too much is overwritten by the next.

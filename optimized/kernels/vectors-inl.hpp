@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <limits>
 
 #include "poolcheck/optimized/kernels/kernels.hpp"
 
@@ -191,9 +192,12 @@ template <class Vector>
 HWY_INLINE Vector quotient(Vector sum, Vector divisor, [[maybe_unused]] Vector reciprocal) {
 #if HWY_NATIVE_FMA
   const Vector estimate = hn::Mul(sum, reciprocal);
-  const Vector corrected = hn::MulAdd(hn::NegMulAdd(estimate, divisor, sum), reciprocal, estimate);
-  // An infinite sum has no residual.
-  return hn::IfThenElse(hn::IsNaN(corrected), estimate, corrected);
+  const Vector residual = hn::NegMulAdd(estimate, divisor, sum);
+  // That of an infinite sum is NaN, for which x86's minimum gives its second operand.
+  const Vector finite = hn::Set(hn::DFromV<Vector>(), std::numeric_limits<hn::TFromV<Vector>>::max());
+  return hn::MulAdd(HWY_ARCH_X86 ? hn::Min(residual, finite)
+                                 : hn::IfThenZeroElse(hn::IsNaN(residual), residual),
+                    reciprocal, estimate);
 #else
   return hn::Div(sum, divisor);
 #endif

@@ -93,7 +93,10 @@ Order choose_order(std::span<const Dimension> dimensions, std::int64_t width, st
   const Dimension& innermost = dimensions.back();
   if (innermost.input == 0) return Order::at_once;
   if (width >= kWideEnough) return wide_order(dimensions, width, arithmetic);
-  if (suits_stencil(dimensions, width, planes, arithmetic)) return Order::at_once;
+  if (suits_ribbon(dimensions, width, arithmetic) ||
+      suits_stencil(dimensions, width, planes, arithmetic)) {
+    return Order::at_once;
+  }
   const bool shrinks = outermost.input >= 2 * outermost.output() && !scans(outermost, kMostLanes);
   if (arithmetic.reads_elements() && arithmetic.is_order_free && shrinks &&
       innermost.input * width >= kWideEnough) {
@@ -105,6 +108,12 @@ Order choose_order(std::span<const Dimension> dimensions, std::int64_t width, st
   return is_small && planes >= kMostLanes && goes_across_rows(innermost, width, planes)
              ? Order::across_planes
              : Order::innermost_first;
+}
+
+bool suits_ribbon(std::span<const Dimension> dimensions, std::int64_t width,
+                  const Arithmetic& arithmetic) {
+  return arithmetic.lane == ElementType::f32 && !arithmetic.has_extras() &&
+         fits_ribbon(dimensions, width);
 }
 
 bool goes_across_rows(const Dimension& dimension, std::int64_t width, std::int64_t rows) {

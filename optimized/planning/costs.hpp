@@ -12,7 +12,7 @@ namespace poolcheck::optimized {
 
 /// In which order the axes are reduced.
 enum class Order {
-  at_once,          ///< In one pass of Columns or Stencil, from the input to the output.
+  at_once,          ///< In one pass of Columns, Stencil or Ribbon, from the input to the output.
   innermost_first,  ///< Which keeps ties in row-major order.
   outermost_first,  ///< Which leaves less to shuffle, where the outer axes shrink the data.
   across_planes     ///< Small planes with long windows are transposed, and reduced as wide data.
@@ -21,6 +21,9 @@ enum class Order {
 /// The cheapest, for `planes` planes with `width` adjacent elements at each position.
 Order choose_order(std::span<const Dimension> dimensions, std::int64_t width, std::int64_t planes,
                    const Arithmetic& arithmetic);
+
+bool suits_ribbon(std::span<const Dimension> dimensions, std::int64_t width,
+                  const Arithmetic& arithmetic);
 
 /// Whether the innermost axis of planar data is best reduced with lanes across `rows` rows.
 bool goes_across_rows(const Dimension& dimension, std::int64_t width, std::int64_t rows);

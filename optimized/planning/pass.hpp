@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <new>
+#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
@@ -199,6 +200,29 @@ struct Stencil : ShortWindows {
   }
 };
 
+/// For f32 lanes, at a stride of 1, where the rows keep their length and each window is centred
+/// on its own cell. The planes are then one long run of cells, and masks leave out the padding.
+struct Ribbon {
+  static constexpr std::int64_t kMostRows = 9;
+  /// To either side of a window's centre: the lanes of the shortest vector.
+  static constexpr std::int64_t kMostSideCells = 4;
+  static constexpr std::int64_t kMostCells = 1 << 16;
+
+  std::vector<std::int64_t> rows;  ///< From an output cell to the centre of each row of its window.
+  std::int64_t side_taps = 0;
+  std::int64_t tap_step = 0;
+  std::int64_t reach = 0;  ///< How far a load may lie outside the planes.
+  /// For each cell of a plane, the earliest at which a vector finds the same bits and divisors.
+  /// That keeps most of those tables out of the cache.
+  std::vector<std::uint16_t> places;
+  /// For each cell, a bit for each row of its window that is real, and then for each tap of a row.
+  std::vector<std::int32_t, LineAligned<std::int32_t>> real_taps;
+  bool has_real_centre = false;  ///< The middle one of `rows` is never padding.
+  /// Empty, or one for each cell and then their reciprocals.
+  std::vector<float, LineAligned<float>> divisors;
+  bool has_one_divisor = false;  ///< Then they are given for one vector only.
+};
+
 /// Lanes hold the taps of the one window that covers a row.
 struct Fold {
   std::int64_t index_step = 0;
@@ -216,12 +240,18 @@ struct Pass {
   std::int64_t rows = 1;  ///< In a plane.
   std::int64_t from_cells = 0;
   std::int64_t to_cells = 0;
-  std::variant<Columns, Scan, Slide, Stencil, Fold, Across> table;
+  std::variant<Columns, Scan, Slide, Stencil, Ribbon, Fold, Across> table;
 
   /// Null unless the table is one.
   const ShortWindows* short_windows() const {
     if (const auto* slide = std::get_if<Slide>(&table)) return slide;
     return std::get_if<Stencil>(&table);
+  }
+  /// How many cells outside its rows it may read.
+  std::int64_t reach() const {
+    if (std::holds_alternative<Across>(table)) return kMostLanes;
+    if (const auto* ribbon = std::get_if<Ribbon>(&table)) return ribbon->reach;
+    return short_windows() != nullptr ? short_windows()->reach() : 0;
   }
 };
 
@@ -236,6 +266,11 @@ std::int64_t short_taps(const Dimension& dimension, std::int64_t width);
 Slide make_slide(const Dimension& dimension, std::int64_t width, std::int64_t most_rows);
 /// No window of any axis is empty.
 Stencil make_stencil(std::span<const Dimension> dimensions, std::int64_t width);
+bool fits_ribbon(std::span<const Dimension> dimensions, std::int64_t width);
+/// For planes of kMostLanes to Ribbon::kMostCells outputs. With a `divisor`, which is what the
+/// windows' own factors leave out, it divides.
+Ribbon make_ribbon(std::span<const Dimension> dimensions, std::int64_t width,
+                   std::optional<double> divisor);
 void fit_to_vectors(Slide& slide, std::int64_t lane_count);
 void fit_to_vectors(Stencil& stencil, std::int64_t lane_count);
 

@@ -74,11 +74,18 @@ class Router {
                              route_.outputs * to_step, std::move(columns)});
   }
 
-  void stencil_at_once() {
-    Stencil stencil = make_stencil(dimensions_, shape_.width);
-    if (!divide_in(stencil, 0, dimensions_.size())) divide_afterwards();
-    route_.passes.push_back({1, inputs_of(dimensions_) * shape_.width,
-                             route_.outputs * shape_.width, std::move(stencil)});
+  void narrow_at_once() {
+    Pass& pass = route_.passes.emplace_back(
+        Pass{1, inputs_of(dimensions_) * shape_.width, route_.outputs * shape_.width});
+    if (pass.to_cells >= kMostLanes && pass.to_cells <= Ribbon::kMostCells &&
+        suits_ribbon(dimensions_, shape_.width, arithmetic_)) {
+      const auto divisor = divides_in_lanes() ? divisor_outside(0, dimensions_.size()) : std::nullopt;
+      pass.table = make_ribbon(dimensions_, shape_.width, divisor);
+      if (!divisor) divide_afterwards();
+    } else {
+      auto& stencil = pass.table.emplace<Stencil>(make_stencil(dimensions_, shape_.width));
+      if (!divide_in(stencil, 0, dimensions_.size())) divide_afterwards();
+    }
     route_.writes_output = leaves_elements();
   }
 
@@ -215,7 +222,7 @@ Route::Route(const TileShape& shape, Order order, const Arithmetic& arithmetic)
     router.columns_at_once();
   } else if (order == Order::at_once &&
              (inputs_of(shape.dimensions) + outputs) * width <= Stencil::kMostCells) {
-    router.stencil_at_once();
+    router.narrow_at_once();
   } else if (order == Order::across_planes) {
     router.across_planes();
   } else {

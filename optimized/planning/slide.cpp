@@ -9,11 +9,7 @@ namespace poolcheck::optimized {
 std::int64_t short_taps(const Dimension& dimension, std::int64_t width) {
   // Bounds the slack around the scratch memory.
   constexpr std::int64_t kMostReach = 1024;
-  std::int64_t taps = 0;
-  for (const Window& window : dimension.windows) {
-    if (window.count == 0) return 0;
-    taps = std::max(taps, window.skipped + window.count);
-  }
+  const std::int64_t taps = dimension.padded_taps();
   if (taps > ShortWindows::kMostTaps) return 0;
   const Int128 extent = Int128{taps} * dimension.dilation;
   if (extent * width > kMostReach) return 0;

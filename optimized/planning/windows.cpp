@@ -58,6 +58,15 @@ std::int64_t Dimension::most_taps() const {
   return std::ranges::max(windows, {}, &Window::count).count;
 }
 
+std::int64_t Dimension::padded_taps() const {
+  std::int64_t taps = 0;
+  for (const Window& window : windows) {
+    if (window.count == 0) return 0;
+    taps = std::max(taps, window.skipped + window.count);
+  }
+  return taps;
+}
+
 double Dimension::all_taps() const {
   double taps = 0;
   for (const Window& window : windows) taps += static_cast<double>(window.count);

@@ -27,6 +27,8 @@ struct Dimension {
   std::int64_t output() const { return std::ssize(windows); }
   /// The real taps of the longest window.
   std::int64_t most_taps() const;
+  /// The taps of the longest window, with the padding before it, or 0 if some window is empty.
+  std::int64_t padded_taps() const;
   /// The real taps of all windows, as a cost.
   double all_taps() const;
   /// One window covers all.

@@ -38,7 +38,7 @@ class Ways {
   std::set<std::string> missed() const {
     std::set<std::string> names = known_;
     for (const std::string& name : taken_) names.erase(name);
-    for (const char* kernel : {"columns", "scan", "slide", "stencil", "fold", "across"}) {
+    for (const char* kernel : {"columns", "scan", "slide", "stencil", "ribbon", "fold", "across"}) {
       if (!taken_.contains(kernel)) names.insert(kernel);
     }
     return names;
@@ -75,6 +75,12 @@ class Ways {
     note(true, "stencil");
     note(stencil.has_indices, "stencil with indices");
     note(stencil.width > 1, "stencil over channels");
+  }
+  void add(const Ribbon& ribbon) {
+    note(true, "ribbon");
+    note(ribbon.tap_step > 1, "ribbon with spaced taps");
+    note(ribbon.side_taps == 2 && ribbon.rows.size() == 5, "ribbon of 5 by 5");
+    note(!ribbon.divisors.empty() && !ribbon.has_one_divisor, "ribbon with a divisor for each cell");
   }
   void add(const Fold& /*fold*/) { note(true, "fold"); }
   void add(const Across& across) {
