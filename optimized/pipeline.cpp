@@ -107,8 +107,8 @@ void Pipeline::reduce_input(const Tile& tile, const void* input, Rows rows,
     const std::int64_t first =
         tile.from + (row == 0 ? 0 : row * pass.from_cells / route.width * width);
     rows.from.values = after(input, first * element_bytes_);
-    rows.input_ahead =
-        std::holds_alternative<Slide>(pass.table) ? cells * element_bytes_ : kBytesAhead;
+    rows.input_ahead = prefetches_ ? kBytesAhead : 0;
+    if (std::holds_alternative<Slide>(pass.table)) rows.input_ahead = cells * element_bytes_;
     if (!is_in_place(first, cells)) {
       if (!arithmetic_.norm || arithmetic_.lane != arithmetic_.element || route.width != width) {
         conversions_.widen(rows.from.values, scratch.stage,

@@ -43,7 +43,8 @@ struct StackWork {
       }
       for (std::int64_t tap = taps - 1;; --tap, at -= tap_step) {
         const std::int64_t own_index = index + row->index + (tap * tap_index_step);
-        later = Results<Op, Block>::template of_tap<Codec>(block, from, at, own_index).then(later);
+        later = Results<Op, Block>::template of_tap<Codec>(block, {from.values}, at, own_index)
+                    .template then<true>(later);
         if (at == first) break;
       }
     }

@@ -31,6 +31,12 @@ struct IndexedMaximum : ValuesAndExtras<T> {
     return {{result.value, hn::Add(result.extra, index)}};
   }
 
+  static HWY_INLINE IndexedMaximum combine_real(IndexedMaximum earlier, IndexedMaximum later) {
+    const auto wins = replaces(later.value, earlier.value);
+    return {{hn::IfThenElse(wins, later.value, earlier.value),
+             hn::IfThenElse(hn::RebindMask(IndexTag(), wins), later.extra, earlier.extra)}};
+  }
+
   static HWY_INLINE IndexedMaximum combine(IndexedMaximum earlier, IndexedMaximum later) {
     const auto wins = replaces(later.value, earlier.value);
     // The first tap gives its index even if it only ties with the identity.

@@ -89,7 +89,8 @@ class OrderWatch {
       // As an integer, -0 is the lowest.
       auto bits = hn::BitCast(IntegerTag(), column.value);
       if constexpr (Op::kOrdered == Ordered::always)
-        bits = hn::IfThenElse(hn::RebindMask(IntegerTag(), hn::IsNaN(column.value)), lowest(), bits);
+        bits =
+            hn::IfThenElse(hn::RebindMask(IntegerTag(), hn::IsNaN(column.value)), lowest(), bits);
       least_ = hn::Min(least_, bits);
     }
   }

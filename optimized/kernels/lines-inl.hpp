@@ -107,7 +107,7 @@ HWY_NOINLINE void reduce_lines(const Columns& columns, const Rows& rows, const L
       work.index = span.index + (repeat * span.index_step);
       work.resumes = repeat >= lines.resumes_from;
       const auto fetch = [&](std::int64_t cell) HWY_ATTR {
-        prefetch(work.to.values, (cell * to_bytes) + output_ahead);
+        if (output_ahead != 0) prefetch(work.to.values, (cell * to_bytes) + output_ahead);
         if (!fetches) return;
         POOLCHECK_UNROLL
         for (int tap = 0; tap < Taps; ++tap) {

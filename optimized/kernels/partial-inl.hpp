@@ -8,6 +8,7 @@
 // With extras, it also has:
 //   Op::of_tap(values, index)
 //   Op::moved(result, index)      a result of an earlier pass, as a tap of this one
+// It may have Op::combine_real, which is quicker where `earlier` holds a tap in every lane.
 
 #if defined(POOLCHECK_OPTIMIZED_PARTIAL_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef POOLCHECK_OPTIMIZED_PARTIAL_INL
@@ -71,6 +72,15 @@ HWY_INLINE Op tap_of(hn::Vec<typename Op::Tag> values, [[maybe_unused]] std::int
   }
 }
 
+template <class Op>
+HWY_INLINE Op combine_real(Op earlier, Op later) {
+  if constexpr (requires { &Op::combine_real; }) {
+    return Op::combine_real(earlier, later);
+  } else {
+    return Op::combine(earlier, later);
+  }
+}
+
 /// `tap` in the lanes of `mask`, and the identity in the others.
 template <class Op>
 HWY_INLINE Op only_in(hn::Mask<typename Op::Tag> mask, Op tap) {
@@ -116,11 +126,13 @@ struct Results {
     return of_tap(block, {from.values, from.extras}, cell, 0);
   }
 
+  template <bool IsReal = false>
   HWY_INLINE Results then(const Results& later) const {
     Results results;
     POOLCHECK_UNROLL
     for (int at = 0; at < Block::kCount; ++at) {
-      results.vectors[at] = Op::combine(vectors[at], later.vectors[at]);
+      results.vectors[at] = IsReal ? combine_real(vectors[at], later.vectors[at])
+                                   : Op::combine(vectors[at], later.vectors[at]);
     }
     return results;
   }

@@ -21,6 +21,7 @@ struct Stretch {
   float* to;
   std::int64_t first;
   std::int64_t end;
+  bool fetches_ahead;
 };
 
 /// What a ribbon's tables say about one vector.
@@ -131,12 +132,19 @@ HWY_NOINLINE bool stretch_in_order(const Ribbon& ribbon, Stretch stretch) {
   return true;
 }
 
+/// A window's rows above and taps to the left of its centre, which is real. Both are 0 where only
+/// the table knows them.
+struct RibbonShape {
+  int above = 0;
+  int left = 0;
+  bool has_adjacent_taps = false;
+};
+
 /// Reduces down the rows once for each vector, and shifts the taps out of three such columns.
-/// `Side` is 0 where only the table knows the window. Otherwise that is a dense square, whose
-/// middle row is real.
-template <class Op, int Side>
+template <class Op, RibbonShape Shape>
 class RibbonWindows {
   static constexpr std::int64_t kLanes = kLaneCount<FloatTag>;
+  static constexpr bool kIsKnown = Shape.left > 0;
 
  public:
   HWY_INLINE RibbonWindows(const Ribbon& ribbon, const float* from)
@@ -144,43 +152,50 @@ class RibbonWindows {
     for (std::int64_t row = 0; row < row_count(); ++row) rows_[row] = from + ribbon.rows[row];
   }
 
+  HWY_INLINE const float* last_row() const { return rows_[row_count() - 1]; }
+
   HWY_INLINE Op column_at(std::int64_t cell, const RibbonVector& vector) const {
     const auto row_at = [&](std::int64_t row)
                             HWY_ATTR { return Op{{hn::LoadU(FloatTag(), rows_[row] + cell)}}; };
-    prefetch(rows_[row_count() - 1] + cell, kBytesAhead);
-    Op column = Side > 0 ? row_at(Side) : Op::identity();
+    Op column = kIsKnown ? row_at(Shape.above) : Op::identity();
     POOLCHECK_UNROLL
-    for (int row = Side - 1; row >= 0; --row)
+    for (int row = Shape.above - 1; row >= 0; --row)
       column = vector.where(row, Op::combine(row_at(row), column), column);
     const auto add_row = [&](std::int64_t row) HWY_ATTR {
       column = vector.where(row, Op::combine(column, row_at(row)), column);
     };
     POOLCHECK_UNROLL
-    for (int row = Side + 1; row <= 2 * Side; ++row) add_row(row);
-    for (std::int64_t row = 0; Side == 0 && row < row_count_; ++row) add_row(row);
+    for (int row = Shape.above + 1; row <= 2 * Shape.above; ++row) add_row(row);
+    for (std::int64_t row = 0; !kIsKnown && row < row_count_; ++row) add_row(row);
     return column;
   }
 
   HWY_INLINE Op across(const std::array<Op, 3>& columns, const RibbonVector& vector) const {
     Op result = columns[1];
-    if constexpr (Side > 0) result = with_taps<1>(result, columns, vector, 1);
-    if constexpr (Side > 1) result = with_taps<2>(result, columns, vector, 2);
-    for (std::int64_t tap = 1; Side == 0 && tap <= side_; ++tap)
+    if constexpr (Shape.left >= 1) result = with_taps<1>(result, columns, vector, 1);
+    if constexpr (Shape.left >= 2) result = with_taps<2>(result, columns, vector, 2);
+    if constexpr (Shape.left >= 3) result = with_taps<3>(result, columns, vector, 3);
+    for (std::int64_t tap = 1; !kIsKnown && tap <= side_; ++tap)
       result = with_taps<0>(result, columns, vector, tap);
     return result;
   }
 
  private:
-  HWY_INLINE std::int64_t row_count() const { return Side > 0 ? (2 * Side) + 1 : row_count_; }
+  HWY_INLINE std::int64_t row_count() const {
+    return kIsKnown ? (2 * Shape.above) + 1 : row_count_;
+  }
 
   /// Adds those that lie `tap` to the left and right. `Tap` is the same, or 0 if unknown.
   template <int Tap>
   HWY_INLINE Op with_taps(Op result, const std::array<Op, 3>& columns, const RibbonVector& vector,
                           std::int64_t tap) const {
-    const std::int64_t centre = row_count() + (Side > 0 ? Side : side_);
-    const std::int64_t lanes = tap * tap_step_;
-    const Op left{{shifted<(kLanes - Tap) % kLanes>(columns[0].value, columns[1].value, kLanes - lanes)}};
-    const Op right{{shifted<Tap>(columns[1].value, columns[2].value, lanes)}};
+    constexpr int kAside = Shape.has_adjacent_taps ? Tap : 0;
+    const std::int64_t aside = tap * tap_step_;
+    const std::int64_t centre = row_count() + (kIsKnown ? Shape.left : side_);
+    const auto [before, middle, after] = columns;
+    const Op left{
+        {shifted<(kLanes - kAside) % kLanes>(before.value, middle.value, kLanes - aside)}};
+    const Op right{{shifted<kAside>(middle.value, after.value, aside)}};
     result = vector.where(centre - tap, Op::combine(left, result), result);
     return vector.where(centre + tap, Op::combine(result, right), result);
   }
@@ -192,10 +207,10 @@ class RibbonWindows {
 };
 
 /// Returns false if the order of the taps may have mattered.
-template <class Op, int Side>
+template <class Op, RibbonShape Shape>
 HWY_NOINLINE HWY_FLATTEN bool stretch_columns_first(const Ribbon& ribbon, Stretch stretch) {
   constexpr std::int64_t kLanes = kLaneCount<FloatTag>;
-  const RibbonWindows<Op, Side> windows(ribbon, stretch.from);
+  const RibbonWindows<Op, Shape> windows(ribbon, stretch.from);
   RibbonReader reader(ribbon, stretch.first - kLanes);
   LateStores stores(stretch);
   OrderWatch<Op> watch;
@@ -211,23 +226,41 @@ HWY_NOINLINE HWY_FLATTEN bool stretch_columns_first(const Ribbon& ribbon, Stretc
   for (std::int64_t cell = stretch.first; cell < stretch.end; cell += kLanes) {
     const RibbonVector vector = next;
     advance_to(cell + kLanes);
-    prefetch(stretch.to + cell, kBytesAhead);
+    if (stretch.fetches_ahead) {
+      prefetch(windows.last_row() + cell, kBytesAhead);
+      prefetch(stretch.to + cell, kBytesAhead);
+    }
     stores.put(reader.finished(windows.across(columns, vector), vector), cell);
   }
   stores.flush(stretch.end);
   return watch.was_right();
 }
 
+using StretchKernel = bool (*)(const Ribbon& ribbon, Stretch stretch);
+
+template <class Op, RibbonShape... Shapes>
+HWY_INLINE StretchKernel kernel_among(const Ribbon& ribbon) {
+  const auto fits = [&](RibbonShape shape) {
+    return ribbon.has_real_centre && std::ssize(ribbon.rows) == (2 * shape.above) + 1 &&
+           ribbon.side_taps == shape.left && (ribbon.tap_step == 1) == shape.has_adjacent_taps;
+  };
+  StretchKernel kernel = stretch_columns_first<Op, RibbonShape{}>;
+  ((kernel = fits(Shapes) ? stretch_columns_first<Op, Shapes> : kernel), ...);
+  return kernel;
+}
+
 template <class Op>
-HWY_INLINE auto stretch_kernel(const Ribbon& ribbon) {
-  if constexpr (kIsUnrolled<Op>) {
-    if (ribbon.has_real_centre && ribbon.tap_step == 1 && std::ssize(ribbon.rows) == (2 * ribbon.side_taps) + 1) {
-      if (ribbon.side_taps == 1) return stretch_columns_first<Op, 1>;
-      if (ribbon.side_taps == 2) return stretch_columns_first<Op, 2>;
-    }
+HWY_INLINE StretchKernel stretch_kernel(const Ribbon& ribbon) {
+  using Shape = RibbonShape;
+  if constexpr (kLaneCount<FloatTag> < Ribbon::kMostSideCells) {
+    return stretch_in_order<Op>;
+  } else if constexpr (kIsUnrolled<Op>) {
+    // Squares of 3, 5 and 7, a cube of 3, and a dilated square of 3.
+    return kernel_among<Op, Shape{1, 1, true}, Shape{2, 2, true}, Shape{3, 3, true},
+                        Shape{4, 1, true}, Shape{1, 1, false}>(ribbon);
+  } else {
+    return kernel_among<Op, Shape{1, 1, true}>(ribbon);
   }
-  if constexpr (kLaneCount<FloatTag> >= Ribbon::kMostSideCells) return stretch_columns_first<Op, 0>;
-  return stretch_in_order<Op>;
 }
 
 template <class Op>
@@ -237,14 +270,16 @@ void reduce_ribbon(const Ribbon& ribbon, const Rows& rows) {
   const std::int64_t planes = rows.from_cells == rows.to_cells ? rows.count : 1;
   const std::int64_t cells = planes * rows.to_cells;
   for (std::int64_t plane = 0; plane < rows.count; plane += planes) {
-    const float* const from = static_cast<const float*>(rows.from.values) + (plane * rows.from_cells);
+    const float* const from =
+        static_cast<const float*>(rows.from.values) + (plane * rows.from_cells);
     float* const to = static_cast<float*>(rows.to.values) + (plane * rows.to_cells);
     const auto reduce = [&](std::int64_t first, std::int64_t end) {
-      const Stretch stretch{from, to, first, end};
+      const Stretch stretch{from, to, first, end, rows.input_ahead != 0};
       if (!kernel(ribbon, stretch)) stretch_in_order<Op>(ribbon, stretch);
     };
     // A store across two cache lines is slow, so only the first and the last may be one.
-    const auto first = static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(to) / sizeof(float) % kLanes);
+    const auto first =
+        static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(to) / sizeof(float) % kLanes);
     const std::int64_t end = cells - ((cells - first) % kLanes);
     if (first > 0) reduce(0, kLanes);
     if (first < end) reduce(first, end);

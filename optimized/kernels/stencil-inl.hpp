@@ -7,6 +7,7 @@
 #define POOLCHECK_OPTIMIZED_STENCIL_INL
 #endif
 
+#include <algorithm>
 #include <span>
 #include <type_traits>
 
@@ -15,8 +16,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace poolcheck::optimized::HWY_NAMESPACE {
 
-/// Reduces the windows of an entry tap by tap, in row-major order.
-template <class Op>
+/// Reduces the windows of an entry tap by tap, in row-major order. `Side` is the number of rows and
+/// of taps in each, or 0 where only the table knows them.
+template <class Op, int Side>
 class OrderedWindows {
   using Tag = Op::Tag;
 
@@ -28,29 +30,45 @@ class OrderedWindows {
         tap_step_(stencil.tap_step()),
         tap_index_step_(stencil.dimension.dilation * stencil.dimension.index_step),
         masks_(stencil.layout().masks),
-        ahead_(ahead) {}
+        ahead_(ahead) {
+    std::ranges::copy(rows.first(Side), known_rows_.begin());
+  }
 
   HWY_INLINE std::int64_t divisors() const { return masks_ - (2 * kLaneCount<Tag>); }
 
   HWY_INLINE Op reduce(const typename Op::Lane* from, const std::int32_t* pattern) {
     const auto picks = load_entries(hn::RebindToSigned<Tag>(), pattern);
-    Op result = Op::identity();
-    for (const Stacks::Row& row : rows_) {
-      prefetch_block<Tag>(WholeVectors<2, 0>(), from, row.from, ahead_);
-      for (std::int64_t tap = 0; tap < taps_; ++tap) {
-        const auto* low = from + row.from + (tap * tap_step_);
-        const auto values =
-            pick(Tag(), hn::LoadU(Tag(), low), hn::LoadU(Tag(), low + kLaneCount<Tag>), picks);
+    const auto tap_at = [&](Stacks::Row row, std::int64_t tap) HWY_ATTR {
+      const auto* low = from + row.from + (tap * tap_step_);
+      return tap_of<Op>(
+          pick(Tag(), hn::LoadU(Tag(), low), hn::LoadU(Tag(), low + kLaneCount<Tag>), picks),
+          row.index + (tap * tap_index_step_));
+    };
+    const auto reduce_row = [&](Stacks::Row row) HWY_ATTR {
+      if (ahead_ != 0) prefetch_block<Tag>(WholeVectors<2, 0>(), from, row.from, ahead_);
+      // Picks start at a window's first real tap.
+      Op result = tap_at(row, 0);
+      const auto add = [&](std::int64_t tap) HWY_ATTR {
         result =
-            Op::combine(result, only_in(mask_of(Tag(), pattern + masks_ + tap),
-                                        tap_of<Op>(values, row.index + (tap * tap_index_step_))));
-      }
-    }
+            combine_real(result, only_in(mask_of(Tag(), pattern + masks_ + tap), tap_at(row, tap)));
+      };
+      POOLCHECK_UNROLL
+      for (int tap = 1; tap < Side; ++tap) add(tap);
+      for (std::int64_t tap = 1; Side == 0 && tap < taps_; ++tap) add(tap);
+      return result;
+    };
+    Op result = reduce_row(Side > 0 ? known_rows_[0] : rows_[0]);
+    POOLCHECK_UNROLL
+    for (int row = 1; row < Side; ++row)
+      result = combine_real(result, reduce_row(known_rows_[row]));
+    for (std::size_t row = 1; Side == 0 && row < rows_.size(); ++row)
+      result = combine_real(result, reduce_row(rows_[row]));
     return result;
   }
 
  private:
   std::span<const Stacks::Row> rows_;
+  std::array<Stacks::Row, std::max(Side, 1)> known_rows_{};
   std::int64_t taps_;
   std::int64_t tap_step_;
   std::int64_t tap_index_step_;
@@ -104,7 +122,7 @@ class ColumnsFirst {
 
   HWY_INLINE Results<Op, Block> reduce_rows(const Lane* from) const {
     const auto row_at = [&](std::int64_t offset, bool is_new) HWY_ATTR {
-      if (is_new) prefetch_block<Tag>(Block(), from, offset, ahead_);
+      if (is_new && ahead_ != 0) prefetch_block<Tag>(Block(), from, offset, ahead_);
       return Results<Op, Block>::of_tap(Block(), {from}, offset, 0);
     };
     auto results = row_at(RowCount > 0 ? offsets_.back() : rows_.back().from, true);
@@ -149,6 +167,7 @@ HWY_INLINE void walk_run(const Stencil& stencil, const Stencil::Run& run, const 
   const auto last_entries = entries.subspan(run.whole_count);
   const std::int32_t* const patterns = stencil.patterns.data();
   const bool divides = stencil.divides;
+  const std::int64_t output_ahead = rows.output_ahead;
   for (std::int64_t row = 0; row < rows.count; ++row) {
     const Lane* const from = static_cast<const Lane*>(rows.from.values) + (row * rows.from_cells);
     const Cells to = advanced<Op>(rows.to, row * rows.to_cells, sizeof(Lane));
@@ -169,7 +188,7 @@ HWY_INLINE void walk_run(const Stencil& stencil, const Stencil::Run& run, const 
               Op::moved(result, load_entries(typename Op::ExtraTag(), &stencil.indices[entry.to]));
         }
       }
-      prefetch(static_cast<Lane*>(to.values) + entry.to, kBytesAhead);
+      if (output_ahead != 0) prefetch(static_cast<Lane*>(to.values) + entry.to, output_ahead);
       return result;
     };
     for (const Stencil::Entry& entry : whole_entries) {
@@ -185,10 +204,10 @@ HWY_INLINE std::span<const Stacks::Row> rows_of(const Stencil& stencil, const St
   return std::span(stencil.outer.rows).subspan(run.first_row, run.row_count);
 }
 
-template <class Op>
+template <class Op, int Side = 0>
 HWY_NOINLINE HWY_FLATTEN void run_in_order(const Stencil& stencil, const Stencil::Run& run,
                                            const Rows& rows) {
-  OrderedWindows<Op> windows(stencil, rows_of(stencil, run), rows.input_ahead);
+  OrderedWindows<Op, Side> windows(stencil, rows_of(stencil, run), rows.input_ahead);
   walk_run<Op>(stencil, run, rows, windows);
 }
 
@@ -224,12 +243,15 @@ HWY_INLINE auto runner_for(std::int64_t row_count, std::int64_t taps) {
 template <class Op>
 void reduce_stencil(const Stencil& stencil, const Rows& rows) {
   for (const Stencil::Run& run : stencil.runs) {
-    auto runner = run_in_order<Op>;
+    auto runner = &run_in_order<Op>;
     if constexpr (Op::kOrdered != Ordered::always) {
       if (stencil.has_all_picks) {
         runner = stencil.vectors == 1 ? runner_for<Op, 1>(run.row_count, stencil.taps)
                                       : runner_for<Op, 2>(run.row_count, stencil.taps);
       }
+    } else if constexpr (kIsModern && std::is_same_v<typename Op::Lane, float>) {
+      if (stencil.taps == 2 && run.row_count == 2) runner = run_in_order<Op, 2>;
+      if (stencil.taps == 3 && run.row_count == 3) runner = run_in_order<Op, 3>;
     }
     runner(stencil, run, rows);
   }

@@ -194,10 +194,11 @@ HWY_INLINE Vector quotient(Vector sum, Vector divisor, [[maybe_unused]] Vector r
   const Vector estimate = hn::Mul(sum, reciprocal);
   const Vector residual = hn::NegMulAdd(estimate, divisor, sum);
   // That of an infinite sum is NaN, for which x86's minimum gives its second operand.
-  const Vector finite = hn::Set(hn::DFromV<Vector>(), std::numeric_limits<hn::TFromV<Vector>>::max());
-  return hn::MulAdd(HWY_ARCH_X86 ? hn::Min(residual, finite)
-                                 : hn::IfThenZeroElse(hn::IsNaN(residual), residual),
-                    reciprocal, estimate);
+  const Vector finite =
+      hn::Set(hn::DFromV<Vector>(), std::numeric_limits<hn::TFromV<Vector>>::max());
+  return hn::MulAdd(
+      HWY_ARCH_X86 ? hn::Min(residual, finite) : hn::IfThenZeroElse(hn::IsNaN(residual), residual),
+      reciprocal, estimate);
 #else
   return hn::Div(sum, divisor);
 #endif

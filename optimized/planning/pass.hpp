@@ -204,6 +204,7 @@ struct Stencil : ShortWindows {
 /// on its own cell. The planes are then one long run of cells, and masks leave out the padding.
 struct Ribbon {
   static constexpr std::int64_t kMostRows = 9;
+  static constexpr std::int64_t kMostTaps = 7;  ///< Of a row. Longer ones are quicker Across.
   /// To either side of a window's centre: the lanes of the shortest vector.
   static constexpr std::int64_t kMostSideCells = 4;
   static constexpr std::int64_t kMostCells = 1 << 16;

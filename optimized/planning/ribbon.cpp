@@ -7,7 +7,7 @@ namespace {
 
 /// What one output cell needs.
 struct RibbonCell {
-  std::int32_t real_taps;  
+  std::int32_t real_taps;
   float divisor;
 
   bool operator==(const RibbonCell&) const = default;
@@ -64,7 +64,8 @@ bool fits_ribbon(std::span<const Dimension> dimensions, std::int64_t width) {
   std::int64_t rows = 1;
   for (const Dimension& dimension : dimensions) {
     const std::int64_t taps = dimension.padded_taps();
-    const bool keeps_size = &dimension == dimensions.data() || dimension.output() == dimension.input;
+    const bool keeps_size =
+        &dimension == dimensions.data() || dimension.output() == dimension.input;
     if (!keeps_size || taps == 0 || taps > Ribbon::kMostRows || !dimension.has_stride_1())
       return false;
     if (&dimension != &dimensions.back()) rows *= taps;
@@ -72,7 +73,8 @@ bool fits_ribbon(std::span<const Dimension> dimensions, std::int64_t width) {
   }
   const Dimension& innermost = dimensions.back();
   const std::int64_t side = -innermost.start_of(innermost.windows.front());
-  return side > 0 && side <= Ribbon::kMostSideCells / width &&
+  return innermost.padded_taps() <= Ribbon::kMostTaps && side > 0 &&
+         side <= Ribbon::kMostSideCells / width &&
          2 * side == (innermost.padded_taps() - 1) * innermost.dilation &&
          innermost.padded_taps() % 2 == 1;
 }
@@ -105,8 +107,9 @@ Ribbon make_ribbon(std::span<const Dimension> dimensions, std::int64_t width,
     }
   }
   const auto [first_row, last_row] = std::ranges::minmax(ribbon.rows);
-  ribbon.reach = std::max({-first_row, last_row + std::ssize(cells) - from_cells, std::int64_t{0}}) +
-                 kMostLanes;
+  ribbon.reach =
+      std::max({-first_row, last_row + std::ssize(cells) - from_cells, std::int64_t{0}}) +
+      kMostLanes;
   for (std::int64_t cell = 0; cell < kMostLanes; ++cell) cells.push_back(cells[cell]);
   ribbon.real_taps.reserve(cells.size());
   for (const RibbonCell cell : cells) ribbon.real_taps.push_back(cell.real_taps);

@@ -79,7 +79,8 @@ class Router {
         Pass{1, inputs_of(dimensions_) * shape_.width, route_.outputs * shape_.width});
     if (pass.to_cells >= kMostLanes && pass.to_cells <= Ribbon::kMostCells &&
         suits_ribbon(dimensions_, shape_.width, arithmetic_)) {
-      const auto divisor = divides_in_lanes() ? divisor_outside(0, dimensions_.size()) : std::nullopt;
+      const auto divisor =
+          divides_in_lanes() ? divisor_outside(0, dimensions_.size()) : std::nullopt;
       pass.table = make_ribbon(dimensions_, shape_.width, divisor);
       if (!divisor) divide_afterwards();
     } else {

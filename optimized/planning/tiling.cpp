@@ -17,6 +17,15 @@ std::int64_t whole(double count, std::int64_t most) {
 
 double as_double(std::int64_t count) { return static_cast<double>(count); }
 
+/// Up to this many first-level caches of data, fetching ahead costs more than it saves. AMD's
+/// third-level cache keeps up by itself.
+double caches_without_prefetch() {
+#if defined(__x86_64__)
+  if (__builtin_cpu_is("amd")) return 256;
+#endif
+  return 64;
+}
+
 /// Cuts windows [first, end) out of an axis, and returns the position at which their input starts.
 std::int64_t cut_band(const Dimension& axis, std::int64_t first, std::int64_t end,
                       Dimension& band) {
@@ -168,7 +177,7 @@ Tiling::Tiling(const Plan& plan, std::vector<Dimension> dimensions, std::int64_t
                         as_double(cache_bytes);
   // Less takes about as long as handing it to another thread.
   threads_ = static_cast<int>(whole(caches / 4, most_threads));
-  is_large_ = caches > 96;
+  is_large_ = caches > caches_without_prefetch();
 
   const Order order = choose_order(dimensions, planes_.width, planes_.count, arithmetic_);
   const Cuts cuts = Cutter(dimensions, planes_, order, arithmetic_).cut(cache_bytes, threads_);

@@ -80,7 +80,8 @@ class Ways {
     note(true, "ribbon");
     note(ribbon.tap_step > 1, "ribbon with spaced taps");
     note(ribbon.side_taps == 2 && ribbon.rows.size() == 5, "ribbon of 5 by 5");
-    note(!ribbon.divisors.empty() && !ribbon.has_one_divisor, "ribbon with a divisor for each cell");
+    note(!ribbon.divisors.empty() && !ribbon.has_one_divisor,
+         "ribbon with a divisor for each cell");
   }
   void add(const Fold& /*fold*/) { note(true, "fold"); }
   void add(const Across& across) {
