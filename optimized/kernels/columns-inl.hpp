@@ -22,13 +22,14 @@ struct StackWork {
 
   template <class Block>
   HWY_INLINE void operator()(Block block, std::int64_t cell) const {
+    if (new_cells > 0) fetch_ahead(block, cell);
     const auto identity = Results<Op, Block>::identity();
     if constexpr (IsPair) {
       const auto in_both = take(shared, block, cell, identity);
-      write(upper_ending, take(upper, block, cell, in_both), block, cell);
-      write(lower_ending, in_both.then(take(lower, block, cell, identity)), block, cell + lower_to);
+      upper_ending.write(take(upper, block, cell, in_both), block, to, cell);
+      lower_ending.write(in_both.then(take(lower, block, cell, identity)), block, to, cell + lower_to);
     } else {
-      write(upper_ending, take(upper, block, cell, identity), block, cell);
+      upper_ending.write(take(upper, block, cell, identity), block, to, cell);
     }
   }
 
@@ -38,9 +39,6 @@ struct StackWork {
     for (const Stacks::Row* row = rows.data() + rows.size(); row != rows.data();) {
       const std::int64_t first = cell + (--row)->from;
       std::int64_t at = first + last_tap;
-      for (std::int64_t old = at - new_cells, fetched = at; fetched != old; fetched -= tap_step) {
-        prefetch_block<typename Codec::ElementTag>(block, from.values, fetched, kBytesAhead);
-      }
       for (std::int64_t tap = taps - 1;; --tap, at -= tap_step) {
         const std::int64_t own_index = index + row->index + (tap * tap_index_step);
         later = Results<Op, Block>::template of_tap<Codec>(block, {from.values}, at, own_index)
@@ -52,12 +50,15 @@ struct StackWork {
   }
 
   template <class Block>
-  HWY_INLINE void write(const Ending<Op, Codec>& ending, Results<Op, Block> results, Block block,
-                        std::int64_t cell) const {
-    if (new_cells > 0) {
-      prefetch_block<typename Codec::ElementTag>(block, to.values, cell, kBytesAhead);
+  HWY_INLINE void fetch_ahead(Block block, std::int64_t cell) const {
+    using Tag = Codec::ElementTag;
+    for (const Stacks::Row& row : IsPair ? lower : upper) {
+      const std::int64_t last = cell + row.from + last_tap;
+      for (std::int64_t at = last - new_cells; at != last;)
+        prefetch_block<Tag>(block, from.values, at += tap_step, kBytesAhead);
     }
-    ending.write(results, block, to, cell);
+    prefetch_block<Tag>(block, to.values, cell, kBytesAhead);
+    if (IsPair) prefetch_block<Tag>(block, to.values, cell + lower_to, kBytesAhead);
   }
 
   Ending<Op, Codec> upper_ending;
@@ -87,12 +88,12 @@ struct QuadWork {
     const Twins<Block> identity{Results<Op, Block>::identity(), Results<Op, Block>::identity()};
     const auto in_both = take(work.shared, block, cell, identity);
     const auto upper = take(work.upper, block, cell, in_both);
-    work.write(work.upper_ending, upper[0], block, cell);
-    work.write(work.upper_ending, upper[1], block, cell + work.tap_step);
+    work.upper_ending.write(upper[0], block, work.to, cell);
+    work.upper_ending.write(upper[1], block, work.to, cell + work.tap_step);
     const auto lower = take(work.lower, block, cell, identity);
     cell += work.lower_to;
-    work.write(work.lower_ending, in_both[0].then(lower[0]), block, cell);
-    work.write(work.lower_ending, in_both[1].then(lower[1]), block, cell + work.tap_step);
+    work.lower_ending.write(in_both[0].then(lower[0]), block, work.to, cell);
+    work.lower_ending.write(in_both[1].then(lower[1]), block, work.to, cell + work.tap_step);
   }
 
   template <class Block>

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "poolcheck/optimized/kernels/lanes-inl.hpp"
 
@@ -21,7 +22,6 @@ struct Stretch {
   float* to;
   std::int64_t first;
   std::int64_t end;
-  bool fetches_ahead;
 };
 
 /// What a ribbon's tables say about one vector.
@@ -47,20 +47,27 @@ struct RibbonVector {
 /// Walks a ribbon's tables a vector at a time. It holds copies, which no store can change.
 class RibbonReader {
  public:
-  HWY_INLINE RibbonReader(const Ribbon& ribbon, std::int64_t cell)
+  HWY_INLINE explicit RibbonReader(const Ribbon& ribbon)
       : places_(ribbon.places.data()),
         real_taps_(ribbon.real_taps.data()),
         divisors_(ribbon.divisors.empty() ? nullptr : ribbon.divisors.data()),
         reciprocals_(ribbon.divisors.data() + (ribbon.divisors.size() / 2)),
         divisor_bits_(ribbon.has_one_divisor ? 0 : -1),
-        plane_cells_(std::ssize(ribbon.places)),
-        cell_((cell + plane_cells_) % plane_cells_) {}
+        plane_cells_(std::ssize(ribbon.places)) {}
 
-  HWY_INLINE RibbonVector next() {
-    const std::int64_t place = places_[cell_];
-    cell_ += kLaneCount<FloatTag>;
-    cell_ -= cell_ >= plane_cells_ ? plane_cells_ : 0;
-    return {hn::LoadU(BitsTag(), real_taps_ + place), place};
+  /// Calls `visit(cell, vector)` for each vector from cell `first` to `end`.
+  template <class Visit>
+  HWY_INLINE void walk(std::int64_t first, std::int64_t end, const Visit& visit) const {
+    std::int64_t cell = first;
+    // The cell before the first lies in the plane before.
+    for (std::int64_t plane = ((first + plane_cells_) / plane_cells_ - 1) * plane_cells_; cell < end;
+         plane += plane_cells_) {
+      for (const std::int64_t stop = std::min(end, plane + plane_cells_); cell < stop;
+           cell += kLaneCount<FloatTag>) {
+        const std::int64_t place = places_[cell - plane];
+        visit(cell, RibbonVector{hn::LoadU(BitsTag(), real_taps_ + place), place});
+      }
+    }
   }
 
   template <class Op>
@@ -78,14 +85,13 @@ class RibbonReader {
   const float* reciprocals_;
   std::int64_t divisor_bits_;
   std::int64_t plane_cells_;
-  std::int64_t cell_;
 };
 
-/// Stores each vector a few turns late. A load waits for an earlier store to the same offset in any
+/// Stores each vector two turns late. A load waits for an earlier store to the same offset in any
 /// page, and tensors tend to start at the same offset.
 class LateStores {
   static constexpr std::int64_t kLanes = kLaneCount<FloatTag>;
-  static constexpr int kTurns = 3;
+  static constexpr int kTurns = 2;
 
  public:
   HWY_INLINE explicit LateStores(Stretch stretch) : to_(stretch.to), first_(stretch.first) {}
@@ -112,11 +118,10 @@ class LateStores {
 /// Loads each tap, in row-major order.
 template <class Op>
 HWY_NOINLINE bool stretch_in_order(const Ribbon& ribbon, Stretch stretch) {
-  RibbonReader reader(ribbon, stretch.first);
+  const RibbonReader reader(ribbon);
   const std::int64_t side = ribbon.side_taps;
   const std::int64_t row_count = std::ssize(ribbon.rows);
-  for (std::int64_t cell = stretch.first; cell < stretch.end; cell += kLaneCount<FloatTag>) {
-    const RibbonVector vector = reader.next();
+  reader.walk(stretch.first, stretch.end, [&](std::int64_t cell, RibbonVector vector) HWY_ATTR {
     Op result = Op::identity();
     for (std::int64_t row = 0; row < row_count; ++row) {
       const float* const centre = stretch.from + cell + ribbon.rows[row];
@@ -128,7 +133,7 @@ HWY_NOINLINE bool stretch_in_order(const Ribbon& ribbon, Stretch stretch) {
       result = vector.where(row, Op::combine(result, in_row), result);
     }
     hn::StoreU(reader.finished(result, vector), FloatTag(), stretch.to + cell);
-  }
+  });
   return true;
 }
 
@@ -151,8 +156,6 @@ class RibbonWindows {
       : side_(ribbon.side_taps), row_count_(std::ssize(ribbon.rows)), tap_step_(ribbon.tap_step) {
     for (std::int64_t row = 0; row < row_count(); ++row) rows_[row] = from + ribbon.rows[row];
   }
-
-  HWY_INLINE const float* last_row() const { return rows_[row_count() - 1]; }
 
   HWY_INLINE Op column_at(std::int64_t cell, const RibbonVector& vector) const {
     const auto row_at = [&](std::int64_t row)
@@ -211,27 +214,23 @@ template <class Op, RibbonShape Shape>
 HWY_NOINLINE HWY_FLATTEN bool stretch_columns_first(const Ribbon& ribbon, Stretch stretch) {
   constexpr std::int64_t kLanes = kLaneCount<FloatTag>;
   const RibbonWindows<Op, Shape> windows(ribbon, stretch.from);
-  RibbonReader reader(ribbon, stretch.first - kLanes);
+  const RibbonReader reader(ribbon);
   LateStores stores(stretch);
   OrderWatch<Op> watch;
   std::array<Op, 3> columns{};
-  RibbonVector next{};
-  const auto advance_to = [&](std::int64_t cell) HWY_ATTR {
-    next = reader.next();
-    columns = {columns[1], columns[2], windows.column_at(cell, next)};
+  RibbonVector middle{};
+  const auto advance = [&](std::int64_t cell, RibbonVector vector) HWY_ATTR {
+    columns = {columns[1], columns[2], windows.column_at(cell, vector)};
     watch.see(columns[2]);
+    return std::exchange(middle, vector);
   };
-  advance_to(stretch.first - kLanes);
-  advance_to(stretch.first);
-  for (std::int64_t cell = stretch.first; cell < stretch.end; cell += kLanes) {
-    const RibbonVector vector = next;
-    advance_to(cell + kLanes);
-    if (stretch.fetches_ahead) {
-      prefetch(windows.last_row() + cell, kBytesAhead);
-      prefetch(stretch.to + cell, kBytesAhead);
-    }
-    stores.put(reader.finished(windows.across(columns, vector), vector), cell);
-  }
+  reader.walk(stretch.first - kLanes, stretch.first + kLanes, advance);
+  reader.walk(stretch.first + kLanes, stretch.end + kLanes,
+              [&](std::int64_t cell, RibbonVector after) HWY_ATTR {
+                const RibbonVector vector = advance(cell, after);
+                prefetch(stretch.to + cell, kBytesAhead);
+                stores.put(reader.finished(windows.across(columns, vector), vector), cell - kLanes);
+              });
   stores.flush(stretch.end);
   return watch.was_right();
 }
@@ -274,7 +273,7 @@ void reduce_ribbon(const Ribbon& ribbon, const Rows& rows) {
         static_cast<const float*>(rows.from.values) + (plane * rows.from_cells);
     float* const to = static_cast<float*>(rows.to.values) + (plane * rows.to_cells);
     const auto reduce = [&](std::int64_t first, std::int64_t end) {
-      const Stretch stretch{from, to, first, end, rows.input_ahead != 0};
+      const Stretch stretch{from, to, first, end};
       if (!kernel(ribbon, stretch)) stretch_in_order<Op>(ribbon, stretch);
     };
     // A store across two cache lines is slow, so only the first and the last may be one.

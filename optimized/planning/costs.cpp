@@ -118,9 +118,9 @@ bool suits_ribbon(std::span<const Dimension> dimensions, std::int64_t width,
 
 bool goes_across_rows(const Dimension& dimension, std::int64_t width, std::int64_t rows) {
   if (width > 1 || rows < 4 || dimension.is_global()) return false;
-  // Masked loads read the input once for each tap. A transposition costs as much as five of them.
+  // Masked loads read the input once for each tap. A transposition costs as much as four of them.
   const std::int64_t taps = short_taps(dimension, width);
-  return taps == 0 || taps * dimension.input > 5 * (dimension.input + dimension.output());
+  return taps == 0 || taps * dimension.input > 4 * (dimension.input + dimension.output());
 }
 
 bool scans(const Dimension& dimension, std::int64_t width) {
