@@ -27,7 +27,8 @@ struct StackWork {
     if constexpr (IsPair) {
       const auto in_both = take(shared, block, cell, identity);
       upper_ending.write(take(upper, block, cell, in_both), block, to, cell);
-      lower_ending.write(in_both.then(take(lower, block, cell, identity)), block, to, cell + lower_to);
+      lower_ending.write(in_both.then(take(lower, block, cell, identity)), block, to,
+                         cell + lower_to);
     } else {
       upper_ending.write(take(upper, block, cell, identity), block, to, cell);
     }

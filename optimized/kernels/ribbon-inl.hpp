@@ -42,6 +42,7 @@ struct RibbonVector {
 
   hn::Vec<BitsTag> real_taps;
   std::int64_t place;
+  bool has_all_rows;
 };
 
 /// Walks a ribbon's tables a vector at a time. It holds copies, which no store can change.
@@ -60,12 +61,13 @@ class RibbonReader {
   HWY_INLINE void walk(std::int64_t first, std::int64_t end, const Visit& visit) const {
     std::int64_t cell = first;
     // The cell before the first lies in the plane before.
-    for (std::int64_t plane = ((first + plane_cells_) / plane_cells_ - 1) * plane_cells_; cell < end;
-         plane += plane_cells_) {
+    for (std::int64_t plane = ((first + plane_cells_) / plane_cells_ - 1) * plane_cells_;
+         cell < end; plane += plane_cells_) {
       for (const std::int64_t stop = std::min(end, plane + plane_cells_); cell < stop;
            cell += kLaneCount<FloatTag>) {
-        const std::int64_t place = places_[cell - plane];
-        visit(cell, RibbonVector{hn::LoadU(BitsTag(), real_taps_ + place), place});
+        const std::int64_t entry = places_[cell - plane];
+        const std::int64_t place = entry / 2;
+        visit(cell, RibbonVector{hn::LoadU(BitsTag(), real_taps_ + place), place, entry % 2 != 0});
       }
     }
   }
@@ -160,6 +162,7 @@ class RibbonWindows {
   HWY_INLINE Op column_at(std::int64_t cell, const RibbonVector& vector) const {
     const auto row_at = [&](std::int64_t row)
                             HWY_ATTR { return Op{{hn::LoadU(FloatTag(), rows_[row] + cell)}}; };
+    if (kIsKnown && vector.has_all_rows) return rows_from<0, (2 * Shape.above) + 1>(cell);
     Op column = kIsKnown ? row_at(Shape.above) : Op::identity();
     POOLCHECK_UNROLL
     for (int row = Shape.above - 1; row >= 0; --row)
@@ -186,6 +189,16 @@ class RibbonWindows {
  private:
   HWY_INLINE std::int64_t row_count() const {
     return kIsKnown ? (2 * Shape.above) + 1 : row_count_;
+  }
+
+  template <int First, int Count>
+  HWY_INLINE Op rows_from(std::int64_t cell) const {
+    if constexpr (Count == 1) {
+      return {{hn::LoadU(FloatTag(), rows_[First] + cell)}};
+    } else {
+      return Op::combine(rows_from<First, Count / 2>(cell),
+                         rows_from<First + (Count / 2), Count - (Count / 2)>(cell));
+    }
   }
 
   /// Adds those that lie `tap` to the left and right. `Tap` is the same, or 0 if unknown.

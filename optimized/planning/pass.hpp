@@ -207,14 +207,14 @@ struct Ribbon {
   static constexpr std::int64_t kMostTaps = 7;  ///< Of a row. Longer ones are quicker Across.
   /// To either side of a window's centre: the lanes of the shortest vector.
   static constexpr std::int64_t kMostSideCells = 4;
-  static constexpr std::int64_t kMostCells = 1 << 16;
+  static constexpr std::int64_t kMostCells = 1 << 15;
 
   std::vector<std::int64_t> rows;  ///< From an output cell to the centre of each row of its window.
   std::int64_t side_taps = 0;
   std::int64_t tap_step = 0;
   std::int64_t reach = 0;  ///< How far a load may lie outside the planes.
   /// For each cell of a plane, the earliest at which a vector finds the same bits and divisors.
-  /// That keeps most of those tables out of the cache.
+  /// That keeps most of those tables out of the cache. It is doubled, plus 1 if all rows are real.
   std::vector<std::uint16_t> places;
   /// For each cell, a bit for each row of its window that is real, and then for each tap of a row.
   std::vector<std::int32_t, LineAligned<std::int32_t>> real_taps;

@@ -45,15 +45,20 @@ std::vector<RibbonCell> add_outer_axis(Ribbon& ribbon, std::span<const RibbonCel
 
 /// `cells` has those of a plane, and a vector's worth of the next.
 void add_places(Ribbon& ribbon, std::span<const RibbonCell> cells, std::int64_t row_cells) {
+  const std::int32_t all_rows = (1 << ribbon.rows.size()) - 1;
   std::int64_t like_the_row_above = 0;
+  std::int64_t with_all_rows = 0;
   ribbon.places.reserve(cells.size());
   for (std::int64_t last = 0; last + 1 < std::ssize(cells); ++last) {
     const bool repeats = last >= row_cells && cells[last] == cells[last - row_cells];
     like_the_row_above = repeats ? like_the_row_above + 1 : 0;
+    with_all_rows = (cells[last].real_taps & all_rows) == all_rows ? with_all_rows + 1 : 0;
     const std::int64_t first = last + 1 - kMostLanes;
     if (first < 0) continue;
+    const auto own =
+        static_cast<std::uint16_t>((2 * first) + (with_all_rows >= kMostLanes ? 1 : 0));
     ribbon.places.push_back(like_the_row_above >= kMostLanes ? ribbon.places[first - row_cells]
-                                                             : static_cast<std::uint16_t>(first));
+                                                             : own);
   }
 }
 
