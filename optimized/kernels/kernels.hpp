@@ -15,7 +15,7 @@ namespace poolcheck::optimized {
 inline constexpr std::int64_t kVectorBytes = 4 * kMostLanes;
 
 /// How far ahead of itself a kernel fetches a tensor that the cache does not hold.
-inline constexpr std::int64_t kBytesAhead = 2048;
+inline constexpr std::int64_t kBytesAhead = 6144;
 /// The most vectors that a kernel carries side by side.
 inline constexpr int kMostVectors = 4;
 

@@ -91,7 +91,11 @@ class ColumnsFirst {
  public:
   HWY_INLINE ColumnsFirst(const Stencil& stencil, std::span<const Stacks::Row> rows,
                           std::int64_t ahead)
-      : rows_(rows), taps_(stencil.taps), masks_(stencil.layout().masks), ahead_(ahead) {
+      : rows_(rows),
+        taps_(stencil.taps),
+        masks_(stencil.layout().masks),
+        ahead_(ahead),
+        has_short_windows_(stencil.has_short_windows) {
     POOLCHECK_UNROLL
     for (int row = 0; row < RowCount; ++row) offsets_[row] = rows[row].from;
   }
@@ -102,15 +106,9 @@ class ColumnsFirst {
     const auto columns = reduce_rows(from).vectors;
     POOLCHECK_UNROLL
     for (const Op& column : columns) watch_.see(column);
-    Op result = tap_at(columns, pattern, 0);
-    if constexpr (Taps == 0) {
-      for (std::int64_t tap = 1; tap < taps_; ++tap)
-        result = Op::combine(result, tap_at(columns, pattern, tap));
-    }
-    POOLCHECK_UNROLL
-    for (int tap = 1; tap < Taps; ++tap)
-      result = Op::combine(result, tap_at(columns, pattern, tap));
-    return result;
+    // A maximum may see a tap twice.
+    return Op::kDivides && has_short_windows_ ? reduce_taps<Op::kDivides>(columns, pattern)
+                                              : reduce_taps<false>(columns, pattern);
   }
 
   HWY_INLINE bool was_right() const { return watch_.was_right(); }
@@ -137,15 +135,22 @@ class ColumnsFirst {
     return results;
   }
 
-  HWY_INLINE Op tap_at(const std::array<Op, Vectors>& columns, const std::int32_t* pattern,
-                       std::int64_t tap) const {
-    const auto picks = load_entries(IntegerTag(), pattern + (tap * kLanes));
-    const Op values{{Vectors == 1
-                         ? hn::TableLookupLanes(columns[0].value, hn::IndicesFromVec(Tag(), picks))
-                         : pick(Tag(), columns.front().value, columns.back().value, picks)}};
-    // A maximum may see a tap twice.
-    if (!Op::kDivides || tap == 0) return values;
-    return only_in(mask_of(Tag(), pattern + masks_ + tap), values);
+  template <bool IsMasked>
+  HWY_INLINE Op reduce_taps(const std::array<Op, Vectors>& columns,
+                            const std::int32_t* pattern) const {
+    const auto tap_at = [&](std::int64_t tap) HWY_ATTR {
+      const auto picks = load_entries(IntegerTag(), pattern + (tap * kLanes));
+      const Op values{
+          {Vectors == 1 ? hn::TableLookupLanes(columns[0].value, hn::IndicesFromVec(Tag(), picks))
+                        : pick(Tag(), columns.front().value, columns.back().value, picks)}};
+      return IsMasked && tap > 0 ? only_in(mask_of(Tag(), pattern + masks_ + tap), values) : values;
+    };
+    Op result = tap_at(0);
+    for (std::int64_t tap = 1; Taps == 0 && tap < taps_; ++tap)
+      result = Op::combine(result, tap_at(tap));
+    POOLCHECK_UNROLL
+    for (int tap = 1; tap < Taps; ++tap) result = Op::combine(result, tap_at(tap));
+    return result;
   }
 
   std::span<const Stacks::Row> rows_;
@@ -153,6 +158,7 @@ class ColumnsFirst {
   std::int64_t taps_;
   std::int64_t masks_;
   std::int64_t ahead_;
+  bool has_short_windows_;
   OrderWatch<Op> watch_;
 };
 

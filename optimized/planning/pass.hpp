@@ -182,6 +182,7 @@ struct Stencil : ShortWindows {
 
   Stacks outer;
   bool has_indices = false;
+  bool has_short_windows = false;  ///< Some have fewer than `taps` in a row.
   bool divides = false;
   double divisor = 1;  ///< What the windows' own factors leave out.
 

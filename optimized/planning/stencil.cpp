@@ -116,7 +116,8 @@ Stencil make_stencil(std::span<const Dimension> dimensions, std::int64_t width) 
   const auto has_indices = [](const Dimension& dimension) { return dimension.index_step != 0; };
   return {{innermost, width, innermost.most_taps()},
           make_stacks(dimensions, {width}),
-          std::ranges::any_of(dimensions, has_indices)};
+          std::ranges::any_of(dimensions, has_indices),
+          std::ranges::min(innermost.windows, {}, &Window::count).count < innermost.most_taps()};
 }
 
 void fit_to_vectors(Stencil& stencil, std::int64_t lane_count) {
