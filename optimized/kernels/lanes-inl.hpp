@@ -84,6 +84,8 @@ class OrderWatch {
   using IntegerTag = hn::RebindToSigned<typename Op::Tag>;
 
  public:
+  HWY_INLINE OrderWatch() : least_(hn::Zero(IntegerTag())) {}
+
   HWY_INLINE void see(Op column) {
     if constexpr (Op::kOrdered != Ordered::never) {
       // As an integer, -0 is the lowest.
@@ -102,7 +104,7 @@ class OrderWatch {
     return hn::Set(IntegerTag(), std::numeric_limits<hn::TFromD<IntegerTag>>::lowest());
   }
 
-  hn::Vec<IntegerTag> least_ = hn::Zero(IntegerTag());
+  hn::Vec<IntegerTag> least_;  // NOLINT(modernize-use-default-member-init): GCC would not inline it
 };
 
 }  // namespace poolcheck::optimized::HWY_NAMESPACE
