@@ -22,8 +22,9 @@ class Drawer {
   }
 
   Plan plan() {
+    const bool is_centred = draw(0, 3) == 0;
     for (;;) {
-      const Plan drawn = any_plan();
+      const Plan drawn = any_plan(is_centred);
       double taps = static_cast<double>(drawn.batch * drawn.channels);
       for (const Axis& axis : drawn.axes) {
         taps *= static_cast<double>(
@@ -68,7 +69,20 @@ class Drawer {
     return drawn;
   }
 
-  Plan any_plan() {
+  /// At a stride of 1, with the padding that keeps the sizes.
+  std::vector<Axis> centred_axes() {
+    const std::int64_t side = one_of({1, 1, 2, 3});
+    const std::int64_t rank = side == 1 ? one_of({2, 2, 3}) : 2;
+    const std::int64_t dilation = side == 1 ? one_of({1, 1, 2, 4}) : 1;
+    std::vector<Axis> axes;
+    while (std::ssize(axes) < rank) {
+      const std::int64_t size = draw(1, one_of({9, 24}));
+      axes.push_back({size, size, (2 * side) + 1, 1, dilation, side * dilation, side * dilation});
+    }
+    return axes;
+  }
+
+  std::vector<Axis> any_axes() {
     const std::int64_t rank = one_of({1, 2, 2, 2, 3});
     const std::int64_t longest = rank == 1 ? one_of({40, 600}) : one_of({6, 20, 70});
     std::vector<Axis> axes{axis(longest, nullptr)};
@@ -77,9 +91,12 @@ class Drawer {
     if (kind == 1) axes[0] = {.input = axes[0].input, .output = draw(1, 9), .adaptive = true};
     while (std::ssize(axes) < rank)
       axes.push_back(axis(longest, draw(0, 3) > 0 ? axes.data() : nullptr));
+    return axes;
+  }
 
+  Plan any_plan(bool is_centred) {
     const ElementType type = draw(0, 1) == 0 ? ElementType::f32 : kElementTypes[draw(0, 7)];
-    Plan drawn = maximum(type, axes);
+    Plan drawn = maximum(type, is_centred ? centred_axes() : any_axes());
     drawn.batch = one_of({1, 1, 2, 17});
     drawn.channels = one_of({1, 2, 3, 8, 16, 19, 24, 32, 37, 64, 70, 133});
     drawn.layout = draw(0, 1) == 0 ? Layout::planar : Layout::channels_last;
@@ -206,7 +223,7 @@ TEST(Routes, AllAgreeWithAPlainLoop) {
   const auto threads = make_thread_pool(3);
   Drawer drawer;
   Ways ways;
-  for (int trial = 0; trial < 1500; ++trial) {
+  for (int trial = 0; trial < 2000; ++trial) {
     const Plan plan = drawer.plan();
     const Tensor input = drawer.input(plan);
     const Outputs wanted = plain_loop(plan, input);

@@ -80,6 +80,8 @@ class Ways {
     note(true, "ribbon");
     note(ribbon.tap_step > 1, "ribbon with spaced taps");
     note(ribbon.side_taps == 2 && ribbon.rows.size() == 5, "ribbon of 5 by 5");
+    note(ribbon.side_taps == 3 && ribbon.rows.size() == 7, "ribbon of 7 by 7");
+    note(ribbon.side_taps == 1 && ribbon.rows.size() == 9, "ribbon of 3 by 3 by 3");
     note(!ribbon.divisors.empty() && !ribbon.has_one_divisor,
          "ribbon with a divisor for each cell");
   }
