@@ -66,7 +66,8 @@ std::string headline(const Result& result) {
   if (result.judged_nothing()) return "nothing was judged";
   if (result.run.is_incomplete) return "the run is incomplete";
   if (total.judged() == 0) return "no hazards";
-  return total.accepted > 0 ? "no new findings" : "no findings";
+  const std::string hazards = result.layers.empty() ? "" : "no hazards and ";
+  return hazards + (total.accepted > 0 ? "no new findings" : "no findings");
 }
 
 std::string run_text(const Result& result) {
@@ -143,6 +144,8 @@ std::vector<std::string> all_notes(const Result& result) {
 }
 
 std::vector<Reach> reach_of(const Result& result) {
+  // A model's layers are not meant to reach anything.
+  if (result.run.suite == "scan") return {};
   return result.coverage.reach(result.run.types, result.run.is_large);
 }
 

@@ -42,14 +42,17 @@ std::vector<Route> routes_for(const Plan& plan, Route::Windows windows) {
   return routes;
 }
 
-std::optional<Recipe> shortest_on(const Route& route, const Plan& plan, const Opset& to) {
+/// All of the least length, as only one of them may suit every size.
+std::vector<Recipe> shortest_on(const Route& route, const Plan& plan, const Opset& to) {
   const std::optional<Plan> wanted = wanted_pool(plan, route);
-  if (!wanted) return std::nullopt;
-  std::optional<Recipe> shortest;
+  if (!wanted) return {};
+  std::vector<Recipe> shortest;
   for (const Header& pool : proposals(*wanted, to)) {
     std::optional<Recipe> recipe = write_recipe(plan, route, pool);
-    if (recipe && (!shortest || recipe->steps.size() < shortest->steps.size()))
-      shortest = std::move(recipe);
+    if (!recipe) continue;
+    if (!shortest.empty() && recipe->steps.size() < shortest[0].steps.size()) shortest.clear();
+    if (shortest.empty() || recipe->steps.size() == shortest[0].steps.size())
+      shortest.push_back(std::move(*recipe));
   }
   return shortest;
 }
@@ -64,6 +67,19 @@ std::vector<std::string> words_of(const Recipe& recipe, bool ignores_renumbering
   return words;
 }
 
+/// Those of the source, but past the pool's windows too: a long kernel passes for a global pool on
+/// every input that is shorter.
+std::vector<SizeRange> ranges_for(const Header& unsized, const Header& pool) {
+  std::int64_t settled = 1;
+  for (const SizeRange& range : size_ranges({pool.at(Shape(pool.shape.size(), kDynamic))}))
+    settled = std::max(settled, range.settled);
+  std::vector<SizeRange> ranges = size_ranges({unsized});
+  for (SizeRange& range : ranges) {
+    if (range.name != "N" && range.name != "C") range.settled = std::max(range.settled, settled);
+  }
+  return ranges;
+}
+
 /// Whether the route, with the same pool, leads to the same steps at all sizes.
 bool suits_every_size(const Recipe& recipe, const Route& route, const Header& source) {
   if (route.windows == Route::Windows::unfolded) return false;
@@ -71,13 +87,15 @@ bool suits_every_size(const Recipe& recipe, const Route& route, const Header& so
       recipe.steps, [](const Step& one) { return std::holds_alternative<step::Renumber>(one); });
   const std::vector<std::string> words = words_of(recipe, renumbers);
   const Header unsized = source.at(Shape(source.shape.size(), kDynamic));
-  return is_never(
-      unsized.shape, size_ranges({unsized}), [&](const Shape& shape) -> std::optional<bool> {
-        const Lowering lowering = lower(source.at(shape));
-        if (lowering.violation || output_count(lowering.plan()) == 0) return std::nullopt;
-        const std::optional<Recipe> other = write_recipe(lowering.plan(), route, recipe.pool());
-        return !other || words_of(*other, renumbers) != words;
-      });
+  return is_never(unsized.shape, ranges_for(unsized, recipe.pool()),
+                  [&](const Shape& shape) -> std::optional<bool> {
+                    const Lowering lowering = lower(source.at(shape));
+                    if (lowering.violation || output_count(lowering.plan()) == 0)
+                      return std::nullopt;
+                    const std::optional<Recipe> other =
+                        write_recipe(lowering.plan(), route, recipe.pool());
+                    return !other || words_of(*other, renumbers) != words;
+                  });
 }
 
 }  // namespace
@@ -96,12 +114,12 @@ std::optional<Recipe> find_recipe(const Header& source, const Opset& to) {
   for (const Route::Windows windows : {padded, as_they_are, unfolded}) {
     if (windows == unfolded && best) break;
     for (const Route& route : routes_for(plan, windows)) {
-      std::optional<Recipe> recipe = shortest_on(route, plan, to);
-      if (!recipe) continue;
-      const bool is_shorter = !best || recipe->steps.size() < best->steps.size();
-      if (!is_shorter && (best->every_size || recipe->steps.size() > best->steps.size())) continue;
-      recipe->every_size = suits_every_size(*recipe, route, source);
-      if (is_shorter || recipe->every_size) best = std::move(recipe);
+      for (Recipe& recipe : shortest_on(route, plan, to)) {
+        const bool is_shorter = !best || recipe.steps.size() < best->steps.size();
+        if (!is_shorter && (best->every_size || recipe.steps.size() > best->steps.size())) break;
+        recipe.every_size = suits_every_size(recipe, route, source);
+        if (is_shorter || recipe.every_size) best = std::move(recipe);
+      }
     }
   }
   return best;

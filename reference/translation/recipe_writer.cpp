@@ -227,13 +227,19 @@ class RecipeWriter {
   Recipe recipe_;
 };
 
-bool pad_axes(Plan& plan, const step::Pad& pad) {
+bool pad_axes(Plan& plan, const Route& route) {
+  const step::Pad pad = padding_for(plan, route);
   if (!any_is_set(pad.begin) && !any_is_set(pad.end)) return false;
+  // Padding that counts in a divisor becomes elements, and the pool is left with the overhang.
+  const bool keeps_overhang =
+      plan.reduction == Reduction::average && route.end_pad == EndPad::given;
   for (std::size_t i = 0; i < plan.axes.size(); ++i) {
     Axis& axis = plan.axes[i];
     axis.input += axis.pad_begin + pad.end[i + 2];
     axis.pad_begin = axis.pad_end = 0;
-    if (axis.adaptive || window_count(axis, Rounding::down) != axis.output) return false;
+    if (axis.adaptive) return false;
+    const std::int64_t overhanging = axis.output - window_count(axis, Rounding::down);
+    if (overhanging < 0 || (overhanging > 0 && !keeps_overhang)) return false;
   }
   return true;
 }
@@ -257,8 +263,7 @@ bool unfold_axes(Plan& plan) {
 std::optional<Plan> wanted_pool(const Plan& source, const Route& route) {
   Plan plan = planar(source);
   plan.type = route.type;
-  if (route.windows == Route::Windows::padded && !pad_axes(plan, padding_for(source, route)))
-    return std::nullopt;
+  if (route.windows == Route::Windows::padded && !pad_axes(plan, route)) return std::nullopt;
   if (route.windows == Route::Windows::unfolded && !unfold_axes(plan)) return std::nullopt;
   if (route.adds_axis) plan.axes.insert(plan.axes.begin(), Axis{});
   if (!element_count(input_shape(plan))) return std::nullopt;

@@ -155,6 +155,7 @@ StepWords words_for(const step::Renumber& renumber) {
   }
   const bool has_fill =
       renumber.from_rows || input_shape(renumber.from) != input_shape(renumber.to);
+  text += "; the factors follow the shape, here " + list_text(input_shape(renumber.to));
   if (has_fill) text += "; a fill value's index becomes that of its window's first element";
   return {"renumber the indices", text};
 }

@@ -1,7 +1,7 @@
 #include "poolcheck/suites/compare/compare.hpp"
 
 #include <algorithm>
-#include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -50,7 +50,8 @@ void add_latitude(const Lowering& own, const Lowering& other, std::size_t side,
 }
 
 /// The one rule about data, not plans, whose standing differs between families.
-std::optional<Difference> nan_difference(const std::array<Header, 2>& headers) {
+std::optional<Difference> nan_difference(const std::array<Header, 2>& headers,
+                                         const std::array<std::set<std::string>, 2>& max_pools) {
   std::array<const Rule*, 2> rules{};
   for (std::size_t side = 0; side < 2; ++side)
     rules[side] = &family_of(headers[side].opset).rule("nan-maximum");
@@ -68,8 +69,9 @@ std::optional<Difference> nan_difference(const std::array<Header, 2>& headers) {
                     .rules = {rules[side], rules[1 - side]},
                     .reading = Reading{rules[side], 1},
                     .side = side,
-                    .operators = {{{headers[0].op}, {headers[1].op}}},
-                    .condition = {"a window of any max pool holds a NaN"},
+                    .operators = {{{max_pools[0].begin(), max_pools[0].end()},
+                                   {max_pools[1].begin(), max_pools[1].end()}}},
+                    .condition = {"a window holds a NaN"},
                     .layers = 1,
                     .example = std::move(example)};
 }
@@ -99,7 +101,7 @@ class Comparer {
       for (const Shape& shape : shapes) try_look(look, {shape});
     });
     result_.differences = groups_.differences();
-    if (auto difference = nan_difference({spellings[0]->header, spellings[1]->header}))
+    if (auto difference = nan_difference({spellings[0]->header, spellings[1]->header}, max_pools_))
       result_.differences.push_back(std::move(*difference));
     std::ranges::stable_sort(result_.differences, {}, [](const Difference& one) {
       return std::tuple(one.reading.has_value(), one.aspect == Aspect::validity, one.aspect);
@@ -167,6 +169,9 @@ class Comparer {
     const Lowering second = lower(pair.headers[1]);
     if (first.violation && second.violation) return false;
     ++result_.layers;
+    if (pair.look.reduction == Reduction::maximum && !first.violation && !second.violation) {
+      for (std::size_t side = 0; side < 2; ++side) max_pools_[side].insert(pair.headers[side].op);
+    }
     std::vector<Sign> signs;
     for (Discrepancy& discrepancy : discrepancies(first, second))
       signs.push_back({std::move(discrepancy), second.violation ? 1U : 0U});
@@ -184,7 +189,7 @@ class Comparer {
     if (!is_whole(spellings[side])) return;
     const Header& header = spellings[side]->header;
     std::vector<std::string> lacking{"more than three spatial axes"};
-    look.axes.resize(1);
+    look.axes = {look.axes.back()};
     if (spellings[1 - side]) {
       lacking = spellings[1 - side]->lost;
     } else if (!spell(look, result_.opsets[1 - side])) {
@@ -210,6 +215,7 @@ class Comparer {
 
   OpsetComparison result_;
   Groups groups_;
+  std::array<std::set<std::string>, 2> max_pools_;  ///< Of the layers that both allow.
 };
 
 }  // namespace

@@ -36,7 +36,8 @@ Counterexample example_of(const Pair& pair, const Sign& sign) {
   const Tensor input(first.type, first.shape);
   Counterexample example{case_of(first, input), case_of(second, input)};
   example.first_answer = example.second_answer = Expectation(example.first).principal();
-  (sign.side == 0 ? example.first_answer : example.second_answer) = Invalid{"it may be refused"};
+  (sign.side == 0 ? example.first_answer : example.second_answer) =
+      Invalid{"the open rule allows that"};
   return example;
 }
 

@@ -42,12 +42,14 @@ std::vector<Look> all_reductions(const Look& base) {
   if (base.kind == Look::Kind::global) return looks;
   add(Reduction::maximum, true);
   add(Reduction::maximum, true).index_type = ElementType::i32;
+  for (const Look& plain : plain_reductions(base)) {
+    looks.emplace_back(plain).has_batch_axis = false;
+    if (base.kind == Look::Kind::windowed) looks.emplace_back(plain).layout = Layout::channels_last;
+  }
   if (base.kind == Look::Kind::adaptive) return looks;
   add(Reduction::maximum, true).column_major = true;
   add(Reduction::maximum, true).index_axis = 2;
   add(Reduction::average, false).divisor = 3;
-  add(Reduction::maximum, false).layout = Layout::channels_last;
-  add(Reduction::maximum, false).has_batch_axis = false;
   return looks;
 }
 
@@ -87,7 +89,7 @@ void visit_window_box(std::size_t axes, const Visit& visit) {
 void visit_attributes(const Look& base, bool varies_types, const Visit& visit) {
   for (Look look : all_reductions(base)) {
     std::vector<Shape> shapes;
-    for (std::int64_t last = 1; last <= 3; ++last) {
+    for (std::int64_t last = 1; last <= 4; ++last) {
       shapes.push_back(shape_for(look, 1, 1, 1, last));
       if (look.axes.size() > 1) shapes.push_back(shape_for(look, 1, 1, 2, last));
       if (!look.indices) continue;
@@ -111,8 +113,12 @@ void visit_rank(std::size_t axes, const Visit& visit) {
   const Axis halving{.kernel = 2, .stride = 2};
   const Axis padded{.kernel = 3, .stride = 2, .pad_begin = 1, .pad_end = 1};
   const Axis far_padded{.kernel = 128, .stride = 128, .pad_begin = 64, .pad_end = 64};
+  // torch has an operator for each rank, and each must meet what the box of windows finds in one.
+  const Axis sliding{.kernel = 2};
+  const Axis skipping{.stride = 2};
+  const Axis over_padded{.pad_begin = 1, .pad_end = 1};
   Look look{.axes = std::vector<Axis>(axes)};
-  for (const Axis& last : {Axis{}, halving, padded, far_padded}) {
+  for (const Axis& last : {Axis{}, halving, padded, far_padded, sliding, skipping, over_padded}) {
     for (const bool pads_first_axis : {false, true}) {
       if (pads_first_axis && axes != 2) continue;
       look.axes.front() = pads_first_axis ? padded : Axis{};
@@ -124,6 +130,11 @@ void visit_rank(std::size_t axes, const Visit& visit) {
       }
     }
   }
+  look = {.axes = std::vector<Axis>(axes),
+          .padding = Look::Padding::valid,
+          .rounds = Look::Rounds::ceil};
+  look.axes.back() = halving;
+  visit_attributes(look, false, visit);
   visit_attributes({.kind = Look::Kind::global, .axes = std::vector<Axis>(axes)}, true, visit);
   look = {.kind = Look::Kind::adaptive, .axes = std::vector<Axis>(axes)};
   for (const std::int64_t output : {2, 3}) {

@@ -116,8 +116,13 @@ std::optional<Remark> stated_output_remark(const PoolNode& node, const Header& l
   if (!stated || layer.is_dynamic()) return std::nullopt;
   const Lowering lowering = lower(layer);
   const auto gives_it = [&](const Interpretation& one) { return output_shape(one.plan) == stated; };
-  if (lowering.violation || std::ranges::any_of(lowering.interpretations, gives_it))
-    return std::nullopt;
+  if (lowering.violation || output_shape(lowering.plan()) == stated) return std::nullopt;
+  if (std::ranges::any_of(lowering.interpretations, gives_it)) {
+    return Remark{.text =
+                      fmt::format("The model takes the output for {}, not for the {} of the "
+                                  "first reading, and later layers are checked with that.",
+                                  to_string(*stated), to_string(output_shape(lowering.plan())))};
+  }
   return Remark{.text = fmt::format("The model takes the output for {}, but the rules give {}.",
                                     to_string(*stated), to_string(output_shape(lowering.plan()))),
                 .rules = {lowering.shape_rules.back()->id}};

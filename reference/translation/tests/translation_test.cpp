@@ -102,6 +102,20 @@ TEST(Translate, NamesTheRecipeThatWorks) {
       "cast to f32, MaxPool, cast to u8; always");
 }
 
+TEST(Translate, PrefersARecipeForEverySize) {
+  const Header overhang =
+      layer("torch", "avg_pool2d",
+            R"("kernel_size": 3, "stride": 2, "padding": 1, "ceil_mode": true)", {1, 1, 6, 6});
+  EXPECT_EQ(recipe_in("onnx:7", overhang), "pad with zeros, AveragePool; always");
+  EXPECT_EQ(recipe_in("openvino:14", overhang), "pad with zeros, AvgPool; always");
+  const Header same = layer(
+      "mindspore", "AvgPool",
+      R"("kernel_size": 3, "strides": 2, "pad_mode": "SAME", "format": "NHWC")", {1, 4, 4, 2});
+  EXPECT_EQ(recipe_in("onnx:22", same), "transpose, AveragePool, transpose; always");
+  EXPECT_EQ(recipe_in("mindspore", layer("onnx:22", "GlobalMaxPool", "", {1, 1, 7})),
+            "unsqueeze, MaxPool, squeeze; here");
+}
+
 TEST(Translate, GivesTheConditionAndSmallestCounterexampleForDynamicAxes) {
   const Translation translation =
       into("openvino:14",

@@ -52,10 +52,27 @@ TEST(Compare, FindsTheDefaultsAndIndicesOfTorchAgainstOnnx) {
             (Words{"indices are asked for", "N or C is above 1"}));
   EXPECT_EQ(
       condition_of(found, Aspect::shape, {"torch/output-size", "onnx/output-size"}, "the stride"),
-      (Words{"the kernel is above 1", "a stride of 1 gives several windows"}));
+      Words{"a kernel above 1 has room to move"});
   EXPECT_EQ(condition_of(found, Aspect::divisor, {"torch/divisor", "onnx/divisor"},
                          "whether padding counts"),
             Words{"some axis has a pad"});
+}
+
+TEST(Compare, NamesTheOperatorsOfEveryRank) {
+  for (const char* other : {"onnx:22", "openvino:14"}) {
+    for (const Difference& difference : compared("torch", other).differences) {
+      const auto has = [&](const char* op) {
+        return std::ranges::count(difference.operators[0], op) > 0;
+      };
+      if (difference.rules.front()->id == "torch/missing-kernel") continue;
+      SCOPED_TRACE(to_text(difference.example.first));
+      EXPECT_EQ(has("max_pool1d"), has("max_pool2d"));
+      EXPECT_EQ(has("max_pool1d"), has("max_pool3d"));
+      EXPECT_EQ(has("avg_pool1d"), has("avg_pool2d"));
+    }
+  }
+  for (const Gap& gap : compared("torch", "onnx:22").gaps)
+    EXPECT_FALSE(gap.side == 0 && gap.what == "more than three spatial axes");
 }
 
 TEST(Compare, FindsTheThreeLpNorms) {
