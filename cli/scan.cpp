@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <utility>
 
 #include "poolcheck/cli/running.hpp"
@@ -25,7 +26,19 @@ std::vector<Option> scan_options() {
           "Run each distinct layer on it, at its real shape. One of `poolcheck list targets`. May "
           "be repeated. Default: none.";
     }
+    if (option.name == "baseline")
+      option.help = "Accept the failures that it lists. The shipped baselines do not apply.";
     if (std::ranges::count(kOfGeneratedCases, option.name) == 0) options.push_back(option);
+  }
+  return options;
+}
+
+/// A fault that is known to a runtime's shipped baseline breaks the model all the same.
+RunOptions with_own_baselines(RunOptions options, const Arguments& arguments) {
+  options.policy.baseline = {};
+  for (const std::string& file : arguments.all("baseline")) {
+    // --update-baseline may name one that is yet to be written.
+    if (std::filesystem::exists(file)) options.policy.baseline.add_file(file);
   }
   return options;
 }
@@ -38,7 +51,8 @@ ExitStatus scan_main(const Arguments& arguments) {
     request.to = at_place("--to", [&] { return translation::definite_opset(*to); });
   Result scanned = scan_model(request);
   Session session(arguments, {});
-  return session.finish(run_layers(std::move(scanned), session.targets(), session.options()));
+  return session.finish(run_layers(std::move(scanned), session.targets(),
+                                   with_own_baselines(session.options(), arguments)));
 }
 
 }  // namespace

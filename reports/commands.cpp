@@ -1,5 +1,7 @@
 #include "poolcheck/reports/commands.hpp"
 
+#include <algorithm>
+
 #include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/reports/text.hpp"
 
@@ -71,7 +73,10 @@ std::string judging_words(const RunInfo& run, const Finding& finding) {
   std::vector<std::string> words{"--target",
                                  finding.target == kStoredAnswers ? "reference" : finding.target};
   words.insert(words.end(), run.judging_options.begin(), run.judging_options.end());
-  if (finding.accepted()) words.emplace_back("--no-baseline");
+  // A scan goes without the shipped baselines, which `replay` would apply.
+  if ((finding.accepted() || run.suite == "scan") &&
+      std::ranges::count(words, "--no-baseline") == 0)
+    words.emplace_back("--no-baseline");
   return shell_command(words);
 }
 

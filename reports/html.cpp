@@ -5,7 +5,6 @@
 #include "poolcheck/reports/commands.hpp"
 #include "poolcheck/reports/page/assets.hpp"
 #include "poolcheck/reports/page/sections.hpp"
-#include "poolcheck/reports/scan/layers.hpp"
 #include "poolcheck/reports/text.hpp"
 
 namespace poolcheck {

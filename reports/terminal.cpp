@@ -13,6 +13,7 @@
 #include "poolcheck/reports/report_files.hpp"
 #include "poolcheck/reports/reproducers/reproducers.hpp"
 #include "poolcheck/reports/scan/layers.hpp"
+#include "poolcheck/reports/style.hpp"
 #include "poolcheck/reports/text.hpp"
 
 namespace poolcheck {
@@ -34,19 +35,14 @@ constexpr std::size_t kLongestName = 32;
 constexpr std::size_t kLongestSentence = 300;
 constexpr std::size_t kLongestCase = 400;
 
-/// The values are ANSI's graphic renditions.
-enum class Style { plain = 0, bold = 1, faint = 2, red = 31, green = 32, yellow = 33 };
-
 /// Everything goes through `add`, so that no text can steer the terminal.
 class Screen {
  public:
   explicit Screen(bool colour) : colour_(colour) {}
 
   Screen& add(std::string_view text, Style style = Style::plain) {
-    const std::string shown = visible_line(text);
-    const bool is_styled = colour_ && style != Style::plain;
-    text_ += is_styled ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(style), shown) : shown;
-    column_ += shown.size();
+    text_ += styled(text, style, colour_);
+    column_ += visible_line(text).size();
     return *this;
   }
   void line(std::string_view text = "", Style style = Style::plain) {

@@ -105,20 +105,21 @@ const Header& Recipe::pool() const {
   return std::get<step::Pool>(*std::ranges::find_if(steps, is_pool)).header;
 }
 
-std::optional<Recipe> find_recipe(const Header& source, const Opset& to) {
+std::optional<Recipe> find_recipe(const Header& source, const Opset& to, RecipeFor sizes) {
   const Plan plan = lower(source).plan();
   if (output_count(plan) == 0 || element_count(source.shape) == 0) return std::nullopt;
   std::optional<Recipe> best;
   using enum Route::Windows;
   // Unfolding copies each element for each of its windows, so it is the last resort.
   for (const Route::Windows windows : {padded, as_they_are, unfolded}) {
-    if (windows == unfolded && best) break;
+    if (windows == unfolded && (best || sizes == RecipeFor::every_size)) break;
     for (const Route& route : routes_for(plan, windows)) {
       for (Recipe& recipe : shortest_on(route, plan, to)) {
         const bool is_shorter = !best || recipe.steps.size() < best->steps.size();
         if (!is_shorter && (best->every_size || recipe.steps.size() > best->steps.size())) break;
         recipe.every_size = suits_every_size(recipe, route, source);
-        if (is_shorter || recipe.every_size) best = std::move(recipe);
+        if (recipe.every_size || (is_shorter && sizes == RecipeFor::this_size))
+          best = std::move(recipe);
       }
     }
   }

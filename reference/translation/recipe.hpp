@@ -110,9 +110,12 @@ using translation::to_string;  // So that an unqualified call finds it.
 /// The steps in a few words each: "pad with -inf, max_pool2d, renumber the indices"
 std::string outline(const Recipe& recipe);
 
-/// For a valid `source` without dynamic axes. Nothing if it has no input or no output, or wants
-/// indices that no pool of `to` gives.
-std::optional<Recipe> find_recipe(const Header& source, const Opset& to);
+enum class RecipeFor { this_size, every_size };
+
+/// The shortest that suits the sizes, for a valid `source` without dynamic axes. Nothing if it has
+/// no input or no output, or wants indices that no pool of `to` gives.
+std::optional<Recipe> find_recipe(const Header& source, const Opset& to,
+                                  RecipeFor sizes = RecipeFor::this_size);
 
 /// Follows the recipe, with `pool` to answer its one case.
 Outputs follow(const Recipe& recipe, Tensor input, const std::function<Outputs(const Case&)>& pool);

@@ -188,10 +188,8 @@ Translation translate(const Header& source, const Opset& to) {
   } else {
     equivalent.fails_when.is_known = false;
   }
-  if (!equivalent.covers_source) {
-    translation.recipe = find_recipe(sized, translation.to);
-    if (translation.recipe && !translation.recipe->every_size) translation.recipe.reset();
-  }
+  if (!equivalent.covers_source)
+    translation.recipe = find_recipe(sized, translation.to, RecipeFor::every_size);
   return translation;
 }
 

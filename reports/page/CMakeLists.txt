@@ -1,5 +1,6 @@
-poolcheck_sources(poolcheck_reports arithmetic.cpp assets.cpp drawing.cpp excerpt.cpp findings.cpp focus.cpp
-                  geometry.cpp markup.cpp matrix.cpp reach.cpp readings.cpp reproduce.cpp targets.cpp)
+poolcheck_sources(poolcheck_reports arithmetic.cpp assets.cpp attributes.cpp drawing.cpp excerpt.cpp findings.cpp
+                  focus.cpp geometry.cpp latitude.cpp layers.cpp markup.cpp matrix.cpp reach.cpp readings.cpp
+                  reproduce.cpp targets.cpp)
 
 include(assets.cmake)
 poolcheck_page_assets(${CMAKE_CURRENT_BINARY_DIR}/assets.html

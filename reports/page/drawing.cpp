@@ -82,14 +82,14 @@ class Drawing {
     window_number(focus_);
   }
 
-  Html draw() {
+  Html draw(std::string_view remark) {
     const Answer* actual = finding_.actual ? &*finding_.actual : nullptr;
     const Html expected_panel = draw_answer(finding_.expected, actual, Side::expected);
     const Html actual_panel = actual != nullptr
                                   ? draw_answer(*actual, &finding_.expected, Side::actual)
                                   : sentence("No answer:", symptom(finding_.kind));
     Html workings;
-    for (const Shape& at : drawn_windows_) workings += draw_working(at);
+    for (const Shape& at : drawn_windows_) workings += draw_working(at, at == focus_ ? remark : "");
     return markup(
         R"(<div class="drawing"><div class="input"><h5>Input</h5>{}</div>)"
         R"(<div class="answers"><div class="expected"><h5>Expected</h5>{}</div>)"
@@ -159,7 +159,7 @@ class Drawing {
     return lighting;
   }
 
-  Html draw_working(const Shape& at) {
+  Html draw_working(const Shape& at, std::string_view remark) {
     const Working working = working_of(at);
     const Lighting lighting = lighting_of(at, working);
     std::vector<std::string> taps;
@@ -170,7 +170,7 @@ class Drawing {
                    number_attribute("data-winner", lighting.winner),
                    number_attribute("data-pointed", lighting.pointed),
                    attribute("class", at == focus_ ? "lit" : ""), working.equation(limits_.terms),
-                   working.account()});
+                   working.account() + (remark.empty() ? "" : " ") + std::string(remark)});
   }
 
   Html draw_input() {
@@ -275,6 +275,8 @@ class Drawing {
 
 }  // namespace
 
-Html drawn_case(const Finding& finding, Room room) { return Drawing(finding, room).draw(); }
+Html drawn_case(const Finding& finding, Room room, std::string_view remark) {
+  return Drawing(finding, room).draw(remark);
+}
 
 }  // namespace poolcheck::reports

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "poolcheck/reports/page/markup.hpp"
 #include "poolcheck/suites/finding.hpp"
 
@@ -9,10 +11,11 @@ namespace poolcheck::reports {
 enum class Room { tight, ample };
 
 /// The input of the shrunk case with its padding and overhang, the expected answer beside the
-/// actual one, and the working of each output cell. The window of the first wrong cell is lit.
+/// actual one, and the working of each output cell. The window of the first wrong cell is lit,
+/// and `remark` follows its working.
 ///
 /// For drawing.js, an output cell names its working by `data-window`, and a working names input
 /// cells by `data-taps`, `data-winner` and `data-pointed`. All count from 0, in document order.
-Html drawn_case(const Finding& finding, Room room);
+Html drawn_case(const Finding& finding, Room room, std::string_view remark = "");
 
 }  // namespace poolcheck::reports

@@ -1,7 +1,8 @@
 #include <algorithm>
 
-#include "poolcheck/formats/case_json.hpp"
+#include "poolcheck/reports/page/attributes.hpp"
 #include "poolcheck/reports/page/drawing.hpp"
+#include "poolcheck/reports/page/latitude.hpp"
 #include "poolcheck/reports/page/reproduce.hpp"
 #include "poolcheck/reports/page/sections.hpp"
 #include "poolcheck/reports/text.hpp"
@@ -63,8 +64,8 @@ Html conditions_line(const Finding& finding) {
 Html rule_facts(const Rule& rule) {
   std::vector<std::string> readings = rule.readings;
   if (!readings.empty()) readings.front() += " (principal)";
-  Html facts = fact("Source", rule.source);
-  facts += fact("Holds for", rule.versions == "all" ? "all versions" : rule.versions);
+  Html facts = fact("Holds for", rule.versions == "all" ? "all versions" : rule.versions);
+  facts += fact("Source", rule.source);
   facts += fact("Readings", joined(readings, "; "));
   return facts;
 }
@@ -78,30 +79,6 @@ Html finding_facts(const Finding& finding) {
   if (finding.cause) facts += fact("Cause", markup("<code>{}</code>", {*finding.cause}));
   facts += fact("Id", markup("<code>{}</code>", {finding.id}));
   return facts;
-}
-
-std::string scalar_text(const Scalar& value) {
-  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
-  if (const auto* integer = std::get_if<std::int64_t>(&value)) return std::to_string(*integer);
-  if (const auto* real = std::get_if<double>(&value)) return element_text(ElementType::f64, *real);
-  if (const auto* text = std::get_if<std::string>(&value)) return '"' + *text + '"';
-  return "null";
-}
-
-std::string attribute_text(const Attribute& value) {
-  std::vector<std::string> items;
-  items.reserve(value.items.size());
-  for (const Scalar& item : value.items) items.push_back(scalar_text(item));
-  return value.is_list ? "[" + joined(items) + "]" : joined(items);
-}
-
-Html attribute_list(const Case& shrunk) {
-  Html items = markup("<li><b>{}</b></li>", {shrunk.op});
-  for (const auto& [key, value] : shrunk.attributes) {
-    items += markup("<li>{} <b>{}</b></li>", {key, cut(attribute_text(value), kLongestPhrase)});
-  }
-  if (shrunk.indices) items += Html::verbatim("<li>with indices</li>");
-  return items;
 }
 
 Html finding_article(const Result& result, const Finding& finding, Room room) {
@@ -121,9 +98,11 @@ Html finding_article(const Result& result, const Finding& finding, Room room) {
        {"rule", finding.rule.id},
        {"standing", standing_text(finding.rule.standing)},
        {"rule_facts", rule_facts(finding.rule)},
-       {"attributes", attribute_list(finding.shrunk)},
+       {"attributes",
+        attribute_list(finding.shrunk.op, finding.shrunk.attributes, finding.shrunk.indices)},
        {"message", cut(finding.message, room == Room::ample ? kLongestMessage : kLongestPhrase)},
-       {"drawing", drawn_case(finding, room)},
+       {"drawing",
+        drawn_case(finding, room, room == Room::ample ? latitude_text({result, finding}) : "")},
        {"reproduce", ways_to_reproduce(result, finding, room)},
        {"facts", finding_facts(finding)}});
 }

@@ -35,9 +35,8 @@ std::map<std::string, Rule> open_rules_of(const Result& result) {
 Html reading_cell(const TargetSummary& target, const Rule& rule, const std::string& reading) {
   const auto counts = target.readings.find(rule.id);
   if (counts == target.readings.end()) {
-    if (&reading != &rule.readings.front()) return {};
-    return markup(R"(<td class="none" rowspan="{}">no passed case</td>)",
-                  {std::to_string(rule.readings.size())});
+    return markup(R"(<td class="none">{}</td>)",
+                  {&reading == &rule.readings.front() ? "no passed case" : ""});
   }
   const auto followed = counts->second.find(reading);
   if (followed == counts->second.end()) return Html::verbatim(R"(<td class="none">–</td>)");

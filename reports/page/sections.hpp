@@ -13,6 +13,7 @@ namespace poolcheck::reports {
 /// Every finding is drawn. As far as `most_bytes` allows, new findings first, they get larger
 /// drawings and the text of their reproducers.
 Html findings_section(const Result& result, std::size_t most_bytes);
+Html layers_section(const Result& result);
 Html matrix_section(const Result& result);
 Html readings_section(const Result& result);
 Html reach_section(const Result& result);

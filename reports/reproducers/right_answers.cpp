@@ -151,6 +151,13 @@ std::string reading_text(const Interpretation& interpretation) {
 
 }  // namespace
 
+RightElement right_element(const Exhibit& exhibit, const Plan& plan, std::int64_t position) {
+  Windows windows(plan);
+  return ElementRules(exhibit, plan, windows.at(coordinates_of(position, output_shape(plan))),
+                      position)
+      .right_element();
+}
+
 std::optional<RightAnswers> right_answers(const Exhibit& exhibit) {
   if (!exhibit.lowering) return std::nullopt;
   const Lowering& lowering = *exhibit.lowering;

@@ -42,6 +42,9 @@ struct RightAnswers {
   bool any_outputs = false;
 };
 
+/// Of one element of the output of `plan`, which is among those of the exhibit's lowering.
+RightElement right_element(const Exhibit& exhibit, const Plan& plan, std::int64_t position);
+
 /// Nothing if the exhibit has no lowering.
 std::optional<RightAnswers> right_answers(const Exhibit& exhibit);
 

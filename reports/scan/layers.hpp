@@ -2,11 +2,13 @@
 
 #include <string>
 
-#include "poolcheck/reports/page/markup.hpp"
 #include "poolcheck/suites/result.hpp"
 
 // The layers of a scan in each report. All are empty for a result of another kind.
 namespace poolcheck::reports {
+
+/// "f32 [1, 64, 112, 112] -> [1, 64, 56, 56]"
+std::string shapes_text(const PoolNode& node);
 
 /// "2 hazards in 14 pooling layers"
 std::string layers_headline(const Result& result);
@@ -19,8 +21,5 @@ std::string layers_terminal(const Result& result, bool colour);
 
 /// A section with a heading of level 3, in which users' text stays text.
 std::string layers_markdown(const Result& result);
-
-/// A <section id="layers"> with a heading and a table.
-Html layers_section(const Result& result);
 
 }  // namespace poolcheck::reports

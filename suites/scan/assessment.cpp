@@ -39,10 +39,14 @@ std::string settled_equivalent(const Translation& found) {
 std::string advice_from(const Translation& found) {
   if (std::string settled = settled_equivalent(found); !settled.empty()) return settled;
   const bool is_dynamic = found.source.is_dynamic();
-  const auto recipe =
-      found.recipe ? found.recipe : find_recipe(found.source.at(found.shape), found.to);
-  if (recipe && (recipe->every_size || !is_dynamic)) return recipe_advice(*recipe, found.shape);
-  return is_dynamic ? "that depends on the sizes, which --input-shape fixes" : "";
+  std::optional<translation::Recipe> recipe = found.recipe;
+  if (!recipe || (is_dynamic && !recipe->every_size)) {
+    using enum translation::RecipeFor;
+    recipe =
+        find_recipe(found.source.at(found.shape), found.to, is_dynamic ? every_size : this_size);
+  }
+  if (recipe) return recipe_advice(*recipe, found.shape);
+  return is_dynamic ? "what to write depends on the sizes, which --input-shape fixes" : "";
 }
 
 /// A spelling of the principal reading that leaves no room for another: in the model's own opset,

@@ -41,11 +41,35 @@ TEST(Page, AScanOpensOnItsHazards) {
   EXPECT_EQ(page["//h1 | //p[@class='run']"], "Failed: 1 hazard|2 pooling layers in 0.0 s");
 
   EXPECT_EQ(page["//main/section[2]/@id"], "layers");
-  EXPECT_TRUE(page.says("//tr[@class='hazard']", "It has one window more."));
+  EXPECT_TRUE(page.says("//li[@class='hazard']", "It has one window more."));
 
   Result with_target = failing_result();
   with_target.layers = result.layers;
   EXPECT_EQ(Document(html_report(with_target))["//h1"], "Failed: 1 hazard and 2 new findings");
+}
+
+TEST(Page, AWrongValueComesWithAllThatWouldHavePassed) {
+  const auto account = [](const std::string& op, const std::string& input,
+                          const char* option = "") {
+    Result result = failing_result();
+    result.run.judging_options = {option};
+    result.findings.resize(1);
+    Finding& finding = result.findings.front();
+    finding.shrunk = parse_case(R"({"opset": "onnx:22", "op": ")" + op +
+                                R"(", "input": {"shape": [1, 1, 2], )" + input + "}}");
+    finding.actual = finding.expected = Expectation(finding.shrunk).principal();
+    finding.kind = FailureKind::value;
+    finding.wrong_elements = {0};
+    const std::string text = Document(html_report(result))["//div[@class='workings']/div/p[2]"];
+    return text.substr(text.rfind(". ") + 1);
+  };
+  const std::string with_nan = R"("dtype": "f32", "data": [7, "nan"])";
+  EXPECT_EQ(account("GlobalMaxPool", with_nan), " An answer of 7 would pass too.");
+  EXPECT_EQ(account("GlobalMaxPool", with_nan, "--strict"), "The window has 2 taps, on the input.");
+  EXPECT_EQ(account("GlobalAveragePool", R"("dtype": "bf16", "data": [1, 2])"),
+            " The error bound allows no other value.");
+  EXPECT_EQ(account("GlobalAveragePool", R"("dtype": "f32", "data": [1e8, -1e8])"),
+            " The error bound allows -17.881397 to 17.881397.");
 }
 
 TEST(Page, EveryLinkStaysOnThePageOrBesideIt) {
@@ -95,8 +119,8 @@ TEST(Page, AFindingShowsItsCauseItsRuleAndItsCase) {
   EXPECT_EQ(page[kFirst + "//p[@class='conditions']"],
             "Seen in onnx:19, onnx:22, and only with padding. ");
   EXPECT_EQ(page[kFirst + "/div[@class='rule']//*[self::p or self::dd]"],
-            "Padding is not counted.|onnx/divisor|stated: the specification decides|AveragePool|"
-            "7 and later");
+            "Padding is not counted.|onnx/divisor|stated: the specification decides|7 and later|"
+            "AveragePool");
   EXPECT_EQ(page[kFirst + "/ul[@class='attributes']/li"],
             "AveragePool|kernel_shape [2]|pads [0, 1]");
   EXPECT_TRUE(page.says(kFirst + "/div/pre", "| poolcheck replay - --target optimized"));
@@ -111,8 +135,8 @@ TEST(Page, ListsEveryOpenRuleWithTheReadingsFollowed) {
   const Document page(html_report(result));
   const auto rule = [](const std::string& id) { return "//tbody[.//code='" + id + "']"; };
   EXPECT_EQ(page[rule("onnx/nan-maximum") + "//*[self::td or @scope='row']"],
-            "NaN wins principal|no passed case|–|NaN is skipped| 12");
-  EXPECT_EQ(page[rule("onnx/tie") + "//td"], "no passed case|no passed case");
+            "NaN wins principal|no passed case|–|NaN is skipped|| 12");
+  EXPECT_EQ(page[rule("onnx/tie") + "//td"], "no passed case|no passed case||");
   EXPECT_TRUE(page.says("//section[@id='readings']/details[@open]/summary[b='onnx']",
                         "libtorch takes another reading of 1"));
   EXPECT_EQ(page.count(rule("openvino/tie")), 0U);

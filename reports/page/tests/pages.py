@@ -5,6 +5,7 @@ import json
 import math
 import os
 import subprocess
+from xml.sax.saxutils import quoteattr
 
 HOSTILE = '</script><img src=x onerror="alert(1)"><b id="x">&amp;]]>{{id}}\'$(exit 9)'
 
@@ -27,6 +28,22 @@ def real_run(out):
     selection = ["--op", "lp_pool1d", "--dtype", "f32", "--cases", 200, "--jobs", 1]
     poolcheck("check", "--target", "libtorch", *selection, "--no-baseline", "--out", out)
     return json.loads((out / "results.json").read_text())
+
+
+def scan(out):
+    """Of IR with one layer, which has a hostile name and one window more than in torch."""
+    sizes = "<dim>1</dim><dim>1</dim><dim>{}</dim>".format
+    model = out.with_suffix(".xml")
+    model.write_text(f"""<net version="11"><layers>
+        <layer id="0" name="x" type="Parameter" version="opset1">
+          <data element_type="f32" shape="1,1,5"/><output><port id="0">{sizes(5)}</port></output>
+        </layer>
+        <layer id="1" name={quoteattr(HOSTILE)} type="MaxPool" version="opset1">
+          <data kernel="2" strides="2" pads_begin="1" pads_end="1" rounding_type="ceil"/>
+          <input><port id="0">{sizes(5)}</port></input><output><port id="1">{sizes(4)}</port></output>
+        </layer>
+        </layers><edges><edge from-layer="0" from-port="0" to-layer="1" to-port="0"/></edges></net>""")
+    poolcheck("scan", model, "--to", "torch", "--out", out)
 
 
 def render(results, out):

@@ -238,6 +238,20 @@ class PageTest(unittest.TestCase):
                 width = page.evaluate("document.documentElement.scrollWidth")
                 self.assertLessEqual(width, PHONE["width"])
 
+    def test_a_phone_shows_each_targets_readings_without_scrolling(self):
+        page = self.open("real", viewport=PHONE)
+        page.locator("#readings details").evaluate("details => details.open = true")
+        box = page.locator("#readings td").first.bounding_box()
+        self.assertLessEqual(box["x"] + box["width"], PHONE["width"])
+
+    def test_a_scan_shows_its_hazard_and_what_to_write(self):
+        pages.scan(self.folder / "scan")
+        page = self.open("scan", viewport=PHONE)
+        expect(page.locator("h1")).to_have_text("Failed: 1 hazard")
+        expect(page.locator(".hazard h3")).to_have_text(f"differs {pages.HOSTILE}")
+        expect(page.locator(".advice").first).to_contain_text("pad with -inf")
+        self.assertLessEqual(page.evaluate("document.documentElement.scrollWidth"), PHONE["width"])
+
     def test_findings_can_be_read_without_scripts(self):
         page = self.open("gallery", java_script_enabled=False)
         self.assert_shows("a5")

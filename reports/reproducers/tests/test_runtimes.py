@@ -81,6 +81,17 @@ class Scripts(Runtime):
         self.assert_models("openvino", in_numpy, pass_=False)
         self.assert_models("openvino", right[2:5], pass_=True)
 
+    def test_a_known_fault_fails_the_scan_of_a_model_that_it_breaks(self):
+        self.require_packages("onnxruntime", "onnx")
+        attributes = {"kernel_shape": [2], "dilations": [2], "auto_pad": "SAME_UPPER"}
+        file = self.case_file([case("onnx:19", "MaxPool", attributes, [1, 1, 4], range(4))])
+        self.call(PROGRAM, "replay", file, "--target", "onnxruntime", "--out", "known", status=0)
+        (model,) = self.findings_in("known")[0]["folder"].glob("onnx/**/model.onnx")
+        self.call(PROGRAM, "scan", model, "--target", "onnxruntime", "--out", "out", status=1)
+        (finding,) = self.findings_in("out")
+        self.assertEqual((finding["cause"], finding["accepted"]), ("same-ignores-dilation", False))
+        self.call(finding["folder"] / "replay.sh", status=1)
+
     def test_torch(self):
         self.require_packages("torch", "ml_dtypes")
         wrong = self.torch_faults()

@@ -69,10 +69,10 @@ TEST_F(IrScan, ReadsVersionsTenAndEleven) {
   const Net net = one_pool("pool AvgPool 1", kIrHalving + std::string(R"( exclude-pad="True")"));
   for (const std::string& xml :
        {net.xml(), "\xef\xbb\xbf\n" + net.inside("net", R"( version="10")")}) {
-    EXPECT_EQ(
-        last_text(scan(xml)),
-        "AvgPool-1 exclude-pad=true kernel=[2,2] pads_begin=[0,0] pads_end=[0,0] strides=[2,2]\n"
-        "f32 [1, 3, 8, 8] -> [1, 3, 4, 4]\n");
+    EXPECT_EQ(last_text(scan(xml)),
+              "AvgPool-1(exclude-pad=true, kernel=[2, 2], pads_begin=[0, 0], pads_end=[0, 0], "
+              "strides=[2, 2])\n"
+              "f32 [1, 3, 8, 8] -> [1, 3, 4, 4]\n");
   }
   EXPECT_TRUE(contains(error_of(net.inside("net", R"( version="7")")), "IR version '7'"));
   EXPECT_TRUE(contains(error_of("<html/>"), "not OpenVINO IR"));
@@ -155,7 +155,7 @@ TEST_F(IrScan, SaysWhatOnlyTheMissingWeightsHold) {
   net.add("open AdaptiveAvgPool 8", "", {stated, net.constant({2, 1})}, kOpen);
 
   const Result without = scan(net.xml());
-  EXPECT_TRUE(contains(reports::layer_text(without.layers.at(0)), "output_shape=[3,2]"));
+  EXPECT_TRUE(contains(reports::layer_text(without.layers.at(0)), "output_shape=[3, 2]"));
   EXPECT_TRUE(contains(reports::layer_text(without.layers.at(0)), "amounts that are not known"));
   EXPECT_TRUE(
       contains(last_text(without), "unchecked: Not checked, as its output_shape is in the .bin"));
@@ -167,7 +167,7 @@ TEST_F(IrScan, SaysWhatOnlyTheMissingWeightsHold) {
   EXPECT_TRUE(contains(reports::layer_text(with.layers.at(0)),
                        "with 0 by [0, 0, 1, 0] in front and [0, 0, 2, 3] behind"));
   EXPECT_EQ(last_text(with),
-            "AdaptiveAvgPool-8 output_shape=[2,1]\nf32 [1, 1, 3, 2] -> [1, 1, 2, 1]\n");
+            "AdaptiveAvgPool-8(output_shape=[2, 1])\nf32 [1, 1, 3, 2] -> [1, 1, 2, 1]\n");
 }
 
 TEST_F(IrScan, NamesTheDamage) {

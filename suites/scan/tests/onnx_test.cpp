@@ -36,8 +36,8 @@ TEST_F(OnnxScan, ListsEachPoolWithItsVersionAttributesAndShapes) {
                  "output { name: 'i' }"));
   EXPECT_EQ(listing(result), "first [1, 3, 8, 6] ok; n [1, 3, 4, 3] ok; g [1, 3, 4, 3] ok");
   EXPECT_EQ(reports::layer_text(result.layers.at(0)),
-            "MaxPool-12 kernel_shape=[2,2] strides=[2,2]\n"
-            "f32 [1, 3, 8, 6] -> [1, 3, 4, 3] with indices\n");
+            "MaxPool-12(kernel_shape=[2, 2], strides=[2, 2]) with indices\n"
+            "f32 [1, 3, 8, 6] -> [1, 3, 4, 3]\n");
   EXPECT_FALSE(result.layers.at(1).node.indices);
   EXPECT_TRUE(contains(result.notes.at(0), "1 MaxRoiPool"));
   EXPECT_TRUE(result.passed());
@@ -82,7 +82,7 @@ TEST_F(OnnxScan, GivesEachCallOfAFunctionItsOwnAttributesAndShapes) {
   EXPECT_EQ(listing(result),
             "p(Outer)/b(Inner)/b [1, 1, 9] ok; q(Inner)/b [1, 1, 7] ok; g [1, 1, 3] ok");
   EXPECT_TRUE(
-      reports::layer_text(result.layers.at(0)).starts_with("MaxPool-12 kernel_shape=[3]\n"));
+      reports::layer_text(result.layers.at(0)).starts_with("MaxPool-12(kernel_shape=[3])\n"));
   EXPECT_TRUE(contains(result.notes.at(0), "Nothing calls the function 'Idle'"));
 }
 

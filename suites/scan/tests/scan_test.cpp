@@ -2,8 +2,10 @@
 
 #include <cstdlib>
 
+#include "poolcheck/reports/page/sections.hpp"
 #include "poolcheck/reports/results_json.hpp"
 #include "poolcheck/suites/merge.hpp"
+#include "poolcheck/suites/scan/assessment.hpp"
 #include "poolcheck/suites/scan/tests/models.hpp"
 #include "poolcheck/suites/tests/wrong_kernels.hpp"
 
@@ -129,6 +131,28 @@ TEST_F(Scan, LayersLastThroughResultsAndMerging) {
   add_result(result, other);
   EXPECT_EQ(result.layers.size(), 2U);
   EXPECT_EQ(result.run.cpu, "A (NEON); B (AVX2); C (SVE)");
+}
+
+TEST_F(Scan, SaysWhenTheModelsShapesFollowAnotherReading) {
+  const Result result = scan(pool_model("MaxPool", "1 1 5 5", kLate, 17));
+  EXPECT_TRUE(contains(reports::layer_text(result.layers.at(0)),
+                       "takes the output for [1, 1, 4, 4], not for the [1, 1, 3, 3] of the first"));
+}
+
+TEST_F(Scan, GivesARecipeThatSuitsAllOpenSizes) {
+  const translation::Header layer{{"openvino", 1},
+                                  "MaxPool",
+                                  {{"kernel", Attribute::list({2})},
+                                   {"strides", Attribute::list({2})},
+                                   {"pads_begin", Attribute::list({1})},
+                                   {"pads_end", Attribute::list({1})},
+                                   {"rounding_type", Attribute::scalar("ceil")}},
+                                  false,
+                                  ElementType::f32,
+                                  {1, 1, translation::kDynamic}};
+  EXPECT_EQ(scan::assess(layer, Opset{"torch"}).remarks.back().advice,
+            "pad with -inf: [0, 0, 1] in front and [0, 0, 2] behind; then "
+            "max_pool1d(kernel_size=[2], stride=[2])");
 }
 
 TEST_F(Scan, ANodesNameStaysText) {
