@@ -1,4 +1,4 @@
-// Times the gate on small cases with both built-in targets. speed.py runs it.
+// Times the gate on small cases with `optimized` and `libtorch`. speed.py runs it.
 
 #include <fmt/format.h>
 
