@@ -8,6 +8,7 @@
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/optimized/pool.hpp"
 #include "poolcheck/targets/adapters.hpp"
+#include "poolcheck/targets/recycling.hpp"
 #include "poolcheck/targets/worker_context.hpp"
 
 namespace poolcheck {
@@ -34,8 +35,15 @@ std::vector<KnownTarget> make_known_targets() {
     };
   }
   for (const auto more :
-       {native_runtimes, python_runtimes, exec_targets, plugin_targets, python_targets})
-    std::ranges::move(more(), std::back_inserter(targets));
+       {native_runtimes, python_runtimes, exec_targets, plugin_targets, python_targets}) {
+    for (KnownTarget& foreign : more()) {
+      foreign.load = [load = std::move(foreign.load)](const std::string& argument) {
+        stop_recycling();
+        return load(argument);
+      };
+      targets.push_back(std::move(foreign));
+    }
+  }
   return targets;
 }
 
