@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "poolcheck/core/elements.hpp"
+
 namespace poolcheck {
 namespace {
 
@@ -69,24 +71,7 @@ Tensor::Tensor(ElementType type, Shape shape, const std::vector<Number>& values)
   for (std::int64_t index = 0; index < size_; ++index) set(index, values[index]);
 }
 
-std::vector<Number> Tensor::values() const {
-  std::vector<Number> all(size_);
-  const auto load_all = [&]<class Element>(Element element) {
-    for (std::int64_t index = 0; index < size_; ++index) {
-      std::memcpy(&element, &bytes_[index * sizeof element], sizeof element);
-      all[index] = element;
-    }
-  };
-  switch (type_) {
-    case ElementType::f64: load_all(double{}); break;
-    case ElementType::f32: load_all(float{}); break;
-    case ElementType::i8: load_all(std::int8_t{}); break;
-    case ElementType::u8: load_all(std::uint8_t{}); break;
-    default:
-      for (std::int64_t index = 0; index < size_; ++index) all[index] = at(index);
-  }
-  return all;
-}
+std::vector<Number> Tensor::values() const { return elements_of<Number>(*this); }
 
 Shape coordinates_of(std::int64_t index, const Shape& shape) {
   Shape coordinates(shape.size());
@@ -108,8 +93,9 @@ Tensor move_axis(const Tensor& tensor, std::int64_t from, std::int64_t to) {
   if (moved.size() == 0) return moved;
 
   const auto product = [&](std::int64_t begin, std::int64_t end) {
-    return static_cast<std::size_t>(
-        element_count(std::span(tensor.shape()).subspan(begin, end - begin)).value());
+    std::size_t elements = 1;
+    for (std::int64_t axis = begin; axis < end; ++axis) elements *= tensor.shape()[axis];
+    return elements;
   };
   const auto copy = [&](auto cell) {
     transpose(tensor.bytes().data(), moved.bytes().data(), product(0, first),

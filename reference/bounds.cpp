@@ -1,9 +1,11 @@
 #include "poolcheck/reference/bounds.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <vector>
 
 namespace poolcheck {
 namespace {
@@ -11,12 +13,43 @@ namespace {
 /// The reference rounds too, so each of a target's roundings is counted with one of ours.
 constexpr Number kOwnRoundoff = std::numeric_limits<Number>::epsilon() / 2;
 
+/// Like ilogb, which is slow on Number.
+int exponent_of(Number value) {
+  const auto near = static_cast<double>(value);
+  const auto bits = std::bit_cast<std::uint64_t>(std::abs(near));
+  // Rounding may have carried into a power of two.
+  const bool is_sure = std::isnormal(near) && ((bits << 12U) != 0 || near == value);
+  return is_sure ? static_cast<int>(bits >> 52U) - 1023 : std::ilogb(value);
+}
+
 /// The roundings that pow may be off by, for a finite result other than 0. Two ulps are 4. Going
 /// through exp(p * ln x) rounds the exponent by p or 1/p (1), the logarithm (2) and the product
 /// (1), and each of those is magnified by the size of the exponent, |ln result|.
 Number pow_roundings(Number result) {
-  const Number logarithm = (std::abs(std::ilogb(result)) + 1) * std::numbers::ln2_v<Number>;
+  const Number logarithm = (std::abs(exponent_of(result)) + 1) * std::numbers::ln2_v<Number>;
   return 4 + (4 * logarithm);
+}
+
+/// On Number, pow takes as long as a whole window. Inputs repeat their values, and diagnosis
+/// evaluates one input under many models.
+[[gnu::noinline]] Number remembered_pow(Number base, Number exponent) {
+  struct Known {
+    Number base = kNaN;
+    Number exponent = kNaN;
+    Number power = kNaN;
+  };
+  // The two zeros are equal, but not all their powers are.
+  if (base == 0) return std::pow(base, exponent);
+  constexpr unsigned kPlaceBits = 11;
+  thread_local std::vector<Known> memory(std::size_t{1} << kPlaceBits);
+  const auto bits = [](Number value) {
+    return std::bit_cast<std::uint64_t>(static_cast<double>(value));
+  };
+  const std::uint64_t key = std::rotr(bits(base), 32) ^ bits(exponent);
+  Known& known = memory[(key * 0x9e3779b97f4a7c15U) >> (64 - kPlaceBits)];
+  if (known.base != base || known.exponent != exponent)
+    known = {base, exponent, std::pow(base, exponent)};
+  return known.power;
 }
 
 const ElementTraits& accumulator_for(ElementType type, Accumulation accumulation) {
@@ -47,7 +80,9 @@ void Sum::add(Number term, Number error) {
   ++terms;
   if (!std::isfinite(term)) return non_finite.add(term);
   total += term;
-  (term > 0 ? positive : negative) += std::abs(term);
+  const Number above_zero = term > 0 ? term : 0;
+  positive += above_zero;
+  negative += above_zero - term;
   term_error += error;
 }
 
@@ -59,12 +94,12 @@ Number Sum::value() const {
 
 Number power(Number value, Number p) {
   if (p == 1) return value;
-  return p == 2 ? value * value : std::pow(value, p);
+  return p == 2 ? value * value : remembered_pow(value, p);
 }
 
 Number root(Number value, Number p) {
   if (p == 1) return value;
-  return p == 2 ? std::sqrt(value) : std::pow(value, 1 / p);
+  return p == 2 ? std::sqrt(value) : remembered_pow(value, 1 / p);
 }
 
 Bounds::Bounds(const Plan& plan, Accumulation accumulation)

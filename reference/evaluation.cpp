@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "poolcheck/core/elements.hpp"
+
 namespace poolcheck {
 namespace {
 
@@ -23,15 +25,17 @@ Quotient divide_exactly(Int128 sum, std::int64_t divisor) {
   return {truncated, sum - (truncated * divisor)};
 }
 
+/// `Value` holds each input exactly. Arithmetic is on Number whatever it is.
+template <class Value>
 class Evaluator {
  public:
-  Evaluator(const Plan& plan, std::vector<Number> values, Accumulation accumulation)
+  Evaluator(const Plan& plan, std::vector<Value> values, Accumulation accumulation)
       : plan_(plan),
         type_(traits(plan.type)),
         bounds_(plan, accumulation),
         values_(std::move(values)) {
     if (plan.reduction != Reduction::lp) return;
-    for (Number& value : values_) value = plan.absolute ? std::abs(value) : value;
+    for (Value& value : values_) value = plan.absolute ? std::abs(value) : value;
     if (std::isinf(plan.p)) return;
     powers_.reserve(values_.size());
     for (const Number value : values_) {
@@ -62,9 +66,9 @@ class Evaluator {
     WindowFacts& facts = reduced.expectation.facts;
     const Tap* greatest = nullptr;
     const Tap* last_nan = nullptr;
-    Number best = 0;
+    Value best = 0;
     for (const Tap& tap : window.taps) {
-      const Number value = values_[tap.offset];
+      const Value value = values_[tap.offset];
       if (std::isnan(value)) {
         facts.several_nans = facts.nan;
         facts.nan = true;
@@ -175,7 +179,8 @@ class Evaluator {
 
   /// By way of double where that is exact, since the x87 unit changes its rounding mode to
   /// truncate.
-  std::int64_t integer_of(Number element) const {
+  template <class Element>
+  std::int64_t integer_of(Element element) const {
     return type_.bytes < sizeof(double) ? static_cast<std::int64_t>(static_cast<double>(element))
                                         : static_cast<std::int64_t>(element);
   }
@@ -200,8 +205,8 @@ class Evaluator {
   /// Rounding is monotonic, so the rounded ends of an interval enclose all its rounded values.
   Reduced rounded(Number exact, ValueSet values, const Sum& sum) const {
     if (values.has_interval()) {
-      values.low = round_to(plan_.type, values.low);
-      values.high = round_to(plan_.type, values.high);
+      values.low = nearest_element(plan_.type, values.low);
+      values.high = nearest_element(plan_.type, values.high);
       if (values.low < type_.lowest) values.minus_infinity = true;
       if (values.high > type_.highest) values.plus_infinity = true;
     }
@@ -218,7 +223,7 @@ class Evaluator {
   const Plan& plan_;
   const ElementTraits& type_;
   Bounds bounds_;
-  std::vector<Number> values_;
+  std::vector<Value> values_;
   std::vector<Power> powers_;
 };
 
@@ -229,31 +234,39 @@ void advance(Shape& coordinates, const Shape& shape) {
   }
 }
 
-}  // namespace
-
-Reduced reduce_window(const Plan& plan, std::vector<Number> values, const Window& window,
-                      Accumulation accumulation) {
-  return Evaluator(plan, std::move(values), accumulation).reduce(window);
-}
-
-Evaluation evaluate(const Plan& plan, const Tensor& input, Accumulation accumulation) {
+/// Flattened, so that the Numbers of a window stay in registers.
+template <class Value>
+[[gnu::flatten]] Evaluation evaluate_as(const Plan& plan, const Tensor& input,
+                                        Accumulation accumulation) {
   const Shape shape = output_shape(plan);
   Evaluation evaluation{{Tensor(plan.type, shape)}};
   Outputs& principal = evaluation.principal;
   if (plan.indices) principal.indices = Tensor(plan.indices->type, shape);
   evaluation.elements.reserve(principal.output.size());
 
-  const Evaluator evaluator(plan, input.values(), accumulation);
+  const Evaluator<Value> evaluator(plan, elements_of<Value>(input), accumulation);
   Windows windows(plan);
   Shape coordinates(shape.size());
   for (std::int64_t element = 0; element < principal.output.size(); ++element) {
     const Reduced reduced = evaluator.reduce(windows.at(coordinates));
-    principal.output.set(element, reduced.value);
-    if (principal.indices) principal.indices->set(element, reduced.index);
+    set_element(principal.output, element, reduced.value);
+    if (principal.indices) set_element(*principal.indices, element, reduced.index);
     evaluation.elements.push_back(reduced.expectation);
     advance(coordinates, shape);
   }
   return evaluation;
+}
+
+}  // namespace
+
+Reduced reduce_window(const Plan& plan, std::vector<Number> values, const Window& window,
+                      Accumulation accumulation) {
+  return Evaluator<Number>(plan, std::move(values), accumulation).reduce(window);
+}
+
+Evaluation evaluate(const Plan& plan, const Tensor& input, Accumulation accumulation) {
+  return plan.type == ElementType::i64 ? evaluate_as<Number>(plan, input, accumulation)
+                                       : evaluate_as<double>(plan, input, accumulation);
 }
 
 }  // namespace poolcheck

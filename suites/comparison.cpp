@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "poolcheck/core/elements.hpp"
 #include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/reference/windows.hpp"
 #include "poolcheck/suites/acceptance.hpp"
@@ -115,9 +116,9 @@ class Comparer {
   }
 
   bool accepts_value(std::int64_t element) {
-    return is_acceptable_value(plan_, evaluation_.elements[element], expected_.output.at(element),
-                               actual_.output.at(element),
-                               [&](std::string_view rule) { return departs(rule); });
+    return is_acceptable_value(
+        plan_, evaluation_.elements[element], element_of(expected_.output, element),
+        element_of(actual_.output, element), [&](std::string_view rule) { return departs(rule); });
   }
 
   /// The element's value is known to be acceptable.

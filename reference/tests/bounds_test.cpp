@@ -158,5 +158,27 @@ TEST(Bounds, ExpectSixteenBitsToBeSummedInF32UnlessRelaxed) {
       acceptable(Reduction::average, bf16, ones, 2, Accumulation::element_type).contains(0.5));
 }
 
+TEST(Bounds, APowerDoesNotDependOnThoseBeforeIt) {
+  // These differ in less than a double holds, or only in the sign of a zero.
+  for (int round = 0; round < 2; ++round) {
+    for (const Number base : {3.0L, std::nextafter(3.0L, 4.0L), 0.0L, -0.0L, 1e4000L, 2e4000L}) {
+      for (const Number p : {-3.0L, 0.5L, std::nextafter(0.5L, 1.0L)}) {
+        EXPECT_EQ(power(base, p), std::pow(base, p));
+        EXPECT_EQ(root(base, p), std::pow(base, 1 / p));
+      }
+    }
+  }
+}
+
+TEST(Bounds, ThePowerJustBelowTwoErrsLikeThoseBelowIt) {
+  const Bounds bounds({.axes = {{}}, .reduction = Reduction::lp}, Accumulation::at_least_f32);
+  const auto share = [&](Number power) {
+    return static_cast<double>(bounds.power_error(power) / power);
+  };
+  EXPECT_DOUBLE_EQ(share(std::nextafter(2.0L, 1.0L)), share(1.5L));
+  EXPECT_DOUBLE_EQ(share(2), share(3));
+  EXPECT_GT(share(2), 1.1 * share(1.5L));
+}
+
 }  // namespace
 }  // namespace poolcheck
