@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "poolcheck/core/elements.hpp"
 #include "poolcheck/oracle/paths.hpp"
 #include "poolcheck/oracle/refusal.hpp"
 #include "poolcheck/oracle/route.hpp"
@@ -59,6 +60,17 @@ std::vector<To> widened(const Tensor& tensor) {
     case ElementType::i64: break;
   }
   return widened_from<To, std::int64_t>(tensor);
+}
+
+/// libtorch's pow, apart from the exponents for which that is one rounded operation.
+void raise_to(std::span<double> values, double exponent) {
+  if (exponent == 2) {
+    for (double& value : values) value *= value;
+  } else if (exponent == 0.5) {
+    for (double& value : values) value = std::sqrt(value);
+  } else if (exponent != 1) {
+    flat(values).pow_(exponent);
+  }
 }
 
 class Evaluation {
@@ -150,7 +162,8 @@ class Evaluation {
     const std::vector<Wide> counts = divisors<Wide>(pooling_);
     for (std::int64_t i = 0; i < output.size(); ++i) {
       const Wide sum = low[i] + (split ? Wide{high[i]} << 32 : 0);
-      output.set(i, static_cast<std::int64_t>(rounded_quotient(sum, counts[i % counts.size()])));
+      set_element(output, i,
+                  static_cast<std::int64_t>(rounded_quotient(sum, counts[i % counts.size()])));
     }
     return output;
   }
@@ -158,11 +171,12 @@ class Evaluation {
   Tensor norms() const {
     std::vector<double> powers = widened<double>(input_);
     for (double& value : powers) value = std::abs(value);
-    flat(std::span(powers)).pow_(pooling_.p);
-    const at::Tensor norms = sums_of(powers);
-    norms.pow_(1 / pooling_.p);
-    if (pooling_.norm_divisor != 1) norms.div_(pooling_.norm_divisor);
-    return rounded(norms);
+    raise_to(powers, pooling_.p);
+    const at::Tensor sums = sums_of(powers);
+    const std::span norms(sums.data_ptr<double>(), sums.numel());
+    raise_to(norms, 1 / pooling_.p);
+    for (double& norm : norms) norm /= pooling_.norm_divisor;
+    return rounded(sums);
   }
 
   /// On the native route the sizes are libtorch's, not ours.
@@ -180,10 +194,11 @@ class Evaluation {
     TORCH_CHECK(std::ssize(values) == output.size(), "libtorch found another number of windows");
     if (is_float(type_)) {
       // libtorch would round a 16-bit float twice, by way of f32.
-      for (std::int64_t i = 0; i < output.size(); ++i) output.set(i, values[i]);
+      for (std::int64_t i = 0; i < output.size(); ++i) set_element(output, i, values[i]);
     } else {
       const auto lowest = static_cast<double>(traits(type_).lowest);
-      for (std::int64_t i = 0; i < output.size(); ++i) output.set(i, std::max(values[i], lowest));
+      for (std::int64_t i = 0; i < output.size(); ++i)
+        set_element(output, i, std::max(values[i], lowest));
     }
     return output;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "poolcheck/core/elements.hpp"
 #include "poolcheck/oracle/refusal.hpp"
 
 namespace poolcheck::oracle {
@@ -110,7 +111,7 @@ Tensor number_indices(const Pooling& pooling, const Shape& output_shape,
                                         ? to_column_major(pooling.axes, positions[output])
                                         : positions[output];
       const std::int64_t index = (plane * plane_size) + position;
-      indices.set(output, static_cast<Number>(index < modulus ? index : index % modulus));
+      set_element(indices, output, index < modulus ? index : index % modulus);
     }
   }
   return indices;

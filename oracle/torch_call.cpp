@@ -97,17 +97,40 @@ Pooled dispatch(const TorchCall& call, const at::Tensor& input) {
   return adaptive_avg_pool(call, input);
 }
 
-/// Row-major, and in the type that libtorch chose, which need not be the input's.
+at::MemoryFormat channels_last_format(std::int64_t rank) {
+  return rank == 4 ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::ChannelsLast3d;
+}
+
+/// The memory of `dense` as it lies, in the type that libtorch chose, which need not be the
+/// input's.
+Tensor memory_of(const at::Tensor& dense, Shape shape) {
+  const auto* type = std::ranges::find(kElementTypes, dense.scalar_type(), scalar_type);
+  if (type == kElementTypes.end())
+    throw std::runtime_error("libtorch answered in an unknown element type");
+  Tensor copy(*type, std::move(shape));
+  if (copy.size() > 0) std::memcpy(copy.bytes().data(), dense.data_ptr(), copy.bytes().size());
+  return copy;
+}
+
+/// Row-major. Here and below, libtorch's own copy would take longer than a small pool.
 Tensor copy_of(const at::Tensor& result) {
-  for (const ElementType type : kElementTypes) {
-    if (scalar_type(type) != result.scalar_type()) continue;
-    Tensor copy(type, result.sizes().vec());
-    if (copy.size() > 0) {
-      std::memcpy(copy.bytes().data(), result.contiguous().data_ptr(), copy.bytes().size());
-    }
-    return copy;
-  }
-  throw std::runtime_error("libtorch answered in an unknown element type");
+  Shape shape = result.sizes().vec();
+  if (result.is_contiguous()) return memory_of(result, std::move(shape));
+  if (!result.is_contiguous(channels_last_format(result.dim())))
+    return memory_of(result.contiguous(), std::move(shape));
+  std::rotate(shape.begin() + 1, shape.begin() + 2, shape.end());
+  return move_axis(memory_of(result, std::move(shape)), result.dim() - 1, 1);
+}
+
+/// Shares the memory of `tensor`, whose last axis becomes the second.
+at::Tensor borrow_channels_last(const Tensor& tensor, at::IntArrayRef sizes) {
+  at::DimVector strides(sizes.size(), 1);
+  std::int64_t stride = sizes[1];
+  for (std::size_t axis = sizes.size() - 1; axis > 1; stride *= sizes[axis--])
+    strides[axis] = stride;
+  strides[0] = stride;
+  return at::from_blob(const_cast<std::byte*>(tensor.bytes().data()), sizes, strides,
+                       at::TensorOptions(scalar_type(tensor.type())));
 }
 
 Answer answer(const TorchCall& call, const at::Tensor& input) {
@@ -130,10 +153,18 @@ std::vector<Reply> run_torch_call(const TorchCall& call, const Tensor& input) {
   const at::Tensor planar = borrow(input, input.shape());
   std::vector<Reply> replies;
   add_reply(replies, kNative, answer(call, planar));
-  if (call.dimensions > 1 && input.shape().size() == call.dimensions + 2) {
-    const auto layout =
-        call.dimensions == 2 ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::ChannelsLast3d;
-    add_reply(replies, kNativeChannelsLast, answer(call, planar.contiguous(layout)));
+  if (call.dimensions == 1 || input.shape().size() != call.dimensions + 2) return replies;
+
+  const at::MemoryFormat format = channels_last_format(input.rank());
+  if (planar.is_contiguous(format)) {
+    // With one channel or one position, that would be the same call on the same tensor.
+    replies.front().paths.emplace_back(kNativeChannelsLast);
+  } else if (input.size() == 0) {
+    add_reply(replies, kNativeChannelsLast, answer(call, planar.contiguous(format)));
+  } else {
+    const Tensor moved = move_axis(input, 1, input.rank() - 1);
+    add_reply(replies, kNativeChannelsLast,
+              answer(call, borrow_channels_last(moved, input.shape())));
   }
   return replies;
 }
