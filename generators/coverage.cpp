@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <functional>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -33,9 +34,10 @@ template <class Visit>
 void for_each_cell(const SituationSet& found, const Visit& visit) {
   std::array<std::uint8_t, SituationSet().size()> numbers{};
   std::size_t count = 0;
-  for (std::size_t number = 0, end = situations().size(); number < end; ++number) {
-    numbers[count] = static_cast<std::uint8_t>(number);
-    count += found[number] ? 1 : 0;
+  const SituationSet lowest_word(UINT64_MAX);
+  for (std::size_t first = 0; first < found.size(); first += 64) {
+    for (auto word = ((found >> first) & lowest_word).to_ullong(); word != 0; word &= word - 1)
+      numbers[count++] = static_cast<std::uint8_t>(first + std::countr_zero(word));
   }
   for (std::size_t row = 0; row < count; ++row) {
     const std::size_t start = row_start(numbers[row]);

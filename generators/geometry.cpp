@@ -221,9 +221,10 @@ Axis draw_adaptive_axis(Draw& draw, const Outline& outline, std::int64_t i) {
 }  // namespace
 
 Shape Geometry::shape() const {
-  Shape shape{batch, channels};
-  shape.reserve(2 + axes.size());
-  for (const Axis& axis : axes) shape.push_back(axis.input);
+  Shape shape(2 + axes.size());
+  shape[0] = batch;
+  shape[1] = channels;
+  for (std::size_t i = 0; i < axes.size(); ++i) shape[2 + i] = axes[i].input;
   return shape;
 }
 

@@ -7,6 +7,7 @@
 #include <limits>
 #include <tuple>
 
+#include "poolcheck/core/elements.hpp"
 #include "poolcheck/generators/outline.hpp"
 #include "poolcheck/reference/geometry.hpp"
 #include "poolcheck/reference/opsets.hpp"
@@ -150,7 +151,7 @@ bool has_large_sum(const SituationFacts& facts, const Tensor& output) {
                                 : facts.taps;
   const Number limit = is_half ? traits(plan.type).highest : INT16_MAX;
   for (std::int64_t element = 0; element < output.size(); ++element) {
-    const Number sum = std::abs(output.at(element)) * static_cast<Number>(taps);
+    const Number sum = std::abs(element_of(output, element)) * static_cast<Number>(taps);
     if (sum > limit && std::isfinite(sum)) return true;
   }
   return false;

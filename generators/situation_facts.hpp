@@ -48,4 +48,7 @@ struct SituationFacts {
   bool leaves_out(std::string_view attribute) const;
 };
 
+/// `facts` were gathered with Needs::windows.
+SituationSet situations_of(const SituationFacts& facts);
+
 }  // namespace poolcheck

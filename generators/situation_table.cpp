@@ -17,28 +17,12 @@ bool counts_padding(const Plan& plan) {
          (count == Divisor::Count::padded_taps || count == Divisor::Count::all_taps);
 }
 
-template <std::size_t Place>
-bool numbered_situation_occurs(Expectation& expectation) {
-  return occurs_in(situations()[Place], expectation);
-}
-
-template <std::size_t... Numbers>
-std::vector<Situation> with_occurs(std::vector<Situation> table,
-                                   std::index_sequence<Numbers...> /*all*/) {
-  constexpr std::array kFunctions{numbered_situation_occurs<Numbers>...};
-  for (std::size_t number = 0; number < table.size(); ++number)
-    table[number].occurs = kFunctions.at(number);
-  return table;
-}
-
-}  // namespace
+using Facts = const SituationFacts&;
+using Needs = Situation::Needs;
+constexpr bool kPlain = true;
 
 // What each of these implies and excludes is in possibilities.cpp.
-const std::vector<Situation>& situations() {
-  using Facts = const SituationFacts&;
-  using Needs = Situation::Needs;
-  constexpr bool kPlain = true;
-  static const std::vector<Situation> kTable{
+constexpr auto kSituationTable = std::to_array<Situation>({
       // Padding and rounding
       {"padding", "a window has a tap on padding", "with padding", [](Facts f) { return f.padded; },
        Needs::windows},
@@ -207,7 +191,7 @@ const std::vector<Situation>& situations() {
          return f.plan.divisor.count == Divisor::Count::fixed && f.plan.divisor.value == -1;
        }},
       {"odd-p", "an Lp pool has an odd p", "with an odd p",
-       [](Facts f) { return std::abs(std::fmod(f.plan.p, 2)) == 1; }},
+       [](Facts f) { return f.plan.p != 2 && std::abs(std::fmod(f.plan.p, 2)) == 1; }},
       {"fractional-p", "an Lp pool has a p that is no whole number", "with a fractional p",
        [](Facts f) { return f.plan.p != std::trunc(f.plan.p); }},
       {"negative-p", "an Lp pool has a p below 0", "with a negative p",
@@ -243,10 +227,47 @@ const std::vector<Situation>& situations() {
        "with a value at an end of its type's range", [](Facts f) { return f.range_end; },
        Needs::values},
       {"beyond-f32", "the input has a value that f32 cannot hold",
-       "with a value that f32 cannot hold", [](Facts f) { return f.beyond_f32; }, Needs::values}};
-  static const auto kSituations =
-      with_occurs(kTable, std::make_index_sequence<SituationSet().size()>());
+       "with a value that f32 cannot hold", [](Facts f) { return f.beyond_f32; }, Needs::values}});
+static_assert(kSituationTable.size() <= SituationSet().size());
+
+constexpr auto kEveryPlace = std::make_index_sequence<kSituationTable.size()>();
+
+template <std::size_t Place>
+bool numbered_situation_occurs(Expectation& expectation) {
+  return occurs_in(situations()[Place], expectation);
+}
+
+template <std::size_t... Places>
+std::vector<Situation> with_occurs(std::index_sequence<Places...> /*all*/) {
+  std::vector<Situation> table(kSituationTable.begin(), kSituationTable.end());
+  ((table[Places].occurs = numbered_situation_occurs<Places>), ...);
+  return table;
+}
+
+/// Unrolled, so that each test is a few instructions in place of a call.
+template <std::size_t... Places>
+[[gnu::flatten]] SituationSet those_that_hold(Facts facts, std::index_sequence<Places...> /*all*/) {
+  std::array<std::uint64_t, (sizeof...(Places) / 64) + 1> words{};
+  const auto test = [&]<std::size_t Place>() {
+    constexpr auto kHolds = kSituationTable[Place].holds;
+    words[Place / 64] |= std::uint64_t{kHolds(facts)} << (Place % 64);
+  };
+  (test.template operator()<Places>(), ...);
+  SituationSet found;
+  for (std::size_t word = 0; word < words.size(); ++word)
+    found |= SituationSet(words[word]) << (64 * word);
+  return found;
+}
+
+}  // namespace
+
+const std::vector<Situation>& situations() {
+  static const auto kSituations = with_occurs(kEveryPlace);
   return kSituations;
+}
+
+SituationSet situations_of(const SituationFacts& facts) {
+  return those_that_hold(facts, kEveryPlace);
 }
 
 }  // namespace poolcheck

@@ -27,12 +27,8 @@ std::size_t number_of(const Situation& situation) {
 }
 
 SituationSet situations_of(Expectation& expectation) {
-  SituationSet found;
-  if (!has_situations(expectation)) return found;
-  const SituationFacts facts(expectation, Situation::Needs::windows);
-  std::size_t number = 0;
-  for (const Situation& situation : situations()) found[number++] = situation.holds(facts);
-  return found;
+  if (!has_situations(expectation)) return {};
+  return situations_of(SituationFacts(expectation, Situation::Needs::windows));
 }
 
 bool occurs_in(const Situation& situation, Expectation& expectation) {

@@ -152,22 +152,26 @@ std::optional<Case> Source::attempt(Draw& draw, Aim aim,
   if (is_wanted && !is_wanted(question.attributes)) return std::nullopt;
   if (element_count(shape).value_or(INT64_MAX) > kMostDeclaredElements) return std::nullopt;
 
-  question.input = draw_tensor(values, type, std::move(shape));
+  // Values come last, since many a structure is turned down.
+  question.input = Tensor(type, std::move(shape));
+  // Some opsets limit their pads, which only a case with a long window can exceed.
+  const bool may_be_invalid = version.has("pad_mode");
+  std::optional<Expectation> expectation;
+  if (is_restricted_ || may_be_invalid) {
+    const Lowering& lowering = expectation.emplace(question).lowering();
+    if (lowering.violation || expectation->too_large() || !structure_.includes(*expectation) ||
+        (is_planar_only_ && lowering.plan().layout != Layout::planar))
+      return std::nullopt;
+  }
+
+  draw_values(values, question.input);
   if (aim.emphasis == Emphasis::plain_layer && values.percent(45))
     scatter_special_values(values, question.input);
   overwrite_values(question.input, draw.unread_bytes());
-  // Some opsets limit their pads, which only a case with a long window can exceed.
-  const bool may_be_invalid = version.has("pad_mode");
-  if (!is_restricted_ && !may_be_invalid) return question;
-  Expectation expectation(question);
-  if (expectation.lowering().violation || expectation.too_large()) return std::nullopt;
-  if (is_planar_only_ && expectation.lowering().plan().layout != Layout::planar)
-    return std::nullopt;
   const auto occurs = [&](const Situation* situation) {
-    return occurs_in(*situation, expectation);
+    return occurs_in(*situation, expectation.value());
   };
-  if (!structure_.includes(expectation) || std::ranges::any_of(without_, occurs))
-    return std::nullopt;
+  if (std::ranges::any_of(without_, occurs)) return std::nullopt;
   return question;
 }
 

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "poolcheck/core/elements.hpp"
+
 namespace poolcheck {
 namespace {
 
@@ -186,10 +188,16 @@ Number draw_lone_value(Draw& draw, const ElementTraits& type) {
 
 Tensor draw_tensor(Draw& draw, ElementType type, Shape shape) {
   Tensor tensor(type, std::move(shape));
+  draw_values(draw, tensor);
+  return tensor;
+}
+
+void draw_values(Draw& draw, Tensor& tensor) {
+  const ElementType type = tensor.type();
   Filler filler(draw, type, tensor.size());
   const std::int64_t count = tensor.size();
   const std::int64_t drawn = filler.is_ramp() ? count : std::min(count, kValuePeriod);
-  for (std::int64_t index = 0; index < drawn; ++index) tensor.set(index, filler.at(index));
+  for (std::int64_t index = 0; index < drawn; ++index) set_element(tensor, index, filler.at(index));
   const std::span<std::byte> bytes = tensor.bytes();
   for (std::size_t done = drawn * traits(type).bytes; done < bytes.size(); done *= 2)
     std::memcpy(&bytes[done], bytes.data(), std::min(done, bytes.size() - done));
@@ -199,7 +207,6 @@ Tensor draw_tensor(Draw& draw, ElementType type, Shape shape) {
     const std::int64_t position = draw_lone_position(draw, count);
     tensor.set(position, draw_lone_value(draw, traits(type)));
   }
-  return tensor;
 }
 
 void scatter_special_values(Draw& draw, Tensor& tensor) {

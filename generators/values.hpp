@@ -10,6 +10,8 @@ namespace poolcheck {
 
 /// A tensor filled in one of several styles, each of which reveals some kind of fault.
 Tensor draw_tensor(Draw& draw, ElementType type, Shape shape);
+/// The same, for a tensor that exists.
+void draw_values(Draw& draw, Tensor& tensor);
 
 /// Puts one special value in many places, so that it meets each tap and lane of a vector kernel.
 void scatter_special_values(Draw& draw, Tensor& tensor);

@@ -97,7 +97,7 @@ class Optimized : public Implementation {
                  Layout layout) const {
     auto pool = optimized::Pool::with(settings, plan);
     Outputs agreed = outputs_for(plan);
-    Outputs outputs = agreed;
+    Outputs outputs = paths.size() > 1 ? agreed : Outputs();
     run_into(pool, input, agreed);
     // Paths nearly always agree, so an answer is converted and filed once for each run of them.
     for (std::size_t first = 0, end = 1; first < paths.size(); ++end) {

@@ -77,7 +77,7 @@ void WorkerProcess::send(std::span<const Case* const> cases, const std::string& 
 
 Outcome WorkerProcess::receive(const Case& question) {
   if (Target::is_abandoned()) throw Abandoned();
-  std::optional<Breakdown> missing = await_answer(question);
+  std::optional<Breakdown> missing = answers_.has_answer() ? std::nullopt : await_answer(question);
   Outcome outcome = missing ? Outcome(std::move(*missing)) : take_answer();
   if (auto* breakdown = std::get_if<Breakdown>(&outcome)) {
     const std::string ending = target_.stop_worker(std::exchange(process_, -1));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "poolcheck/core/elements.hpp"
+
 namespace poolcheck::sweep {
 namespace {
 
@@ -74,9 +76,9 @@ class Marker {
     for (std::int64_t position = 0, gap = 0; position < axis_.input; ++position) {
       const std::int64_t order = line.is_reversed ? axis_.input - 1 - position : position;
       const bool is_marked = colour == line.colour;
-      input.set(line.offset + (position * line.stride), is_maximum_
-                                                            ? candidate(line, order, is_marked)
-                                                            : term(line, order, is_marked, jitter));
+      set_element(
+          input, line.offset + (position * line.stride),
+          is_maximum_ ? candidate(line, order, is_marked) : term(line, order, is_marked, jitter));
       if (++gap < axis_.dilation) continue;
       gap = 0;
       if (++colour == colours_) colour = 0;

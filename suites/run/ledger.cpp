@@ -33,6 +33,12 @@ bool could_fire(const BaselineEntry& entry, const NumberedCase& item) {
 
 }  // namespace
 
+void Ledger::TargetCounts::count_paths(const std::vector<std::string>& agreeing) {
+  if (last_paths == nullptr || last_paths->first != agreeing)
+    last_paths = &*paths.try_emplace(agreeing).first;
+  ++last_paths->second;
+}
+
 Ledger::Ledger(const Targets& targets, const Baseline& baseline)
     : targets_(&targets), baseline_(&baseline), counts_(targets.size()) {
   for (std::size_t target = 0; target < targets.size(); ++target) {
@@ -53,6 +59,7 @@ void Ledger::add_case(NumberedCase& item) {
     ++invalid_cases_;
   } else if (!item.expectation.too_large()) {
     coverage_.add(question, item.situations);
+    item.open_rules = item.expectation.open_rules();
   }
 }
 
@@ -60,7 +67,7 @@ void Ledger::add_verdict(NumberedCase& item, std::size_t target, const Outcome& 
                          Verdict verdict) {
   TargetCounts& counts = counts_[target];
   if (const auto* replies = std::get_if<std::vector<Reply>>(&outcome)) {
-    for (const Reply& reply : *replies) ++counts.paths[reply.paths];
+    for (const Reply& reply : *replies) counts.count_paths(reply.paths);
   }
   const Judgement& judgement = verdict.judgement;
   if (judgement.accepted_invalid) ++counts.accepted_invalid;
@@ -69,15 +76,17 @@ void Ledger::add_verdict(NumberedCase& item, std::size_t target, const Outcome& 
   if (judgement.failure)
     return add_faults(item, (*targets_)[target]->name(), std::move(verdict.faults));
   ++(*item.tallies)[target].passed;
-  add_readings(item.expectation, judgement, counts);
+  add_readings(item, judgement, counts);
 }
 
-void Ledger::add_readings(Expectation& expectation, const Judgement& pass, TargetCounts& counts) {
+void Ledger::add_readings(NumberedCase& item, const Judgement& pass, TargetCounts& counts) {
   for (const Reading& reading : pass.departures) ++counts.readings[{reading.rule, reading.number}];
-  const auto is_refusal = [&](const Reading& reading) { return reading == expectation.refusal(); };
+  const auto is_refusal = [&](const Reading& reading) {
+    return reading == item.expectation.refusal();
+  };
   // A refusal says nothing on the other open rules of its case.
   if (std::ranges::any_of(pass.departures, is_refusal)) return;
-  for (const Rule* rule : expectation.open_rules()) {
+  for (const Rule* rule : item.open_rules) {
     if (std::ranges::count(pass.departures, rule, &Reading::rule) == 0)
       ++counts.readings[{rule, 0}];
   }

@@ -25,6 +25,7 @@ struct NumberedCase {
   StoredCase stored;
   Expectation expectation;
   SituationSet situations;
+  std::vector<const Rule*> open_rules;
   std::vector<Tally>* tallies = nullptr;  ///< Of its operator in the ledger, by target.
 };
 
@@ -40,6 +41,9 @@ struct Example {
 class Ledger {
  public:
   Ledger(const Targets& targets, const Baseline& baseline);
+  Ledger(Ledger&&) = default;
+  Ledger& operator=(Ledger&&) = default;
+  ~Ledger() = default;
 
   /// Before any of its verdicts.
   void add_case(NumberedCase& item);
@@ -60,14 +64,18 @@ class Ledger {
 
  private:
   struct TargetCounts {
+    void count_paths(const std::vector<std::string>& agreeing);
+
     std::map<std::vector<std::string>, std::int64_t> paths;
+    /// In `paths`. Most replies name the same ones as the reply before.
+    decltype(paths)::value_type* last_paths = nullptr;
     std::map<std::pair<const Rule*, std::size_t>, std::int64_t> readings;
     std::int64_t accepted_invalid = 0;
     /// For each entry of a baseline file that is about the target, the cases that it describes.
     std::vector<std::pair<const BaselineEntry*, std::int64_t>> tried;
   };
 
-  static void add_readings(Expectation& expectation, const Judgement& pass, TargetCounts& counts);
+  static void add_readings(NumberedCase& item, const Judgement& pass, TargetCounts& counts);
   void add_faults(NumberedCase& item, const std::string& target, std::vector<Fault> faults);
   /// Whether the failure that `group` brings is the one to investigate.
   bool is_to_investigate(const std::string& key, const FailureGroup& group) const;

@@ -119,11 +119,16 @@ class Runner::State {
                   std::deque<Worker>& workers, Ledger& ledger) {
     for (std::int64_t number = first; number < end && !is_interrupted();) {
       std::deque<NumberedCase> batch;
+      std::vector<std::deque<NumberedCase*>> waiting(targets_.size());
       for (std::int64_t elements = 0; number < end && elements < kMostBatchElements; ++number) {
         NumberedCase& item =
             batch.emplace_back(number, source.at(number), options_.policy.accumulation);
         elements += item.stored.value.input.size();
+        // As much as possible is done now, while the case is in the cache.
         ledger.add_case(item);
+        for (std::size_t target = 0; target < targets_.size(); ++target) {
+          if (is_for(item, target, ledger)) waiting[target].push_back(&item);
+        }
         if (item.expectation.too_large()) continue;
         if (auto verdict =
                 judge_stored_answer(item.expectation, item.stored, options_.policy.readings)) {
@@ -132,26 +137,26 @@ class Runner::State {
         }
       }
       for (std::size_t target = 0; target < targets_.size(); ++target)
-        run_batch(batch, target, workers[target], ledger);
+        run_batch(waiting[target], target, workers[target], ledger);
       const std::scoped_lock lock(mutex_);
       done_ += std::ssize(batch);
       if (options_.on_progress) options_.on_progress(done_, planned_, failed_);
     }
   }
 
-  void run_batch(std::deque<NumberedCase>& batch, std::size_t target, Worker& worker,
-                 Ledger& ledger) {
-    std::deque<NumberedCase*> waiting;
-    for (NumberedCase& item : batch) {
-      if (const auto& why = item.expectation.too_large()) {
-        ledger.add_not_run(item, target,
-                           fmt::format("{} was not run: {}.", item.stored.place, *why));
-      } else if (targets_[target]->capabilities().includes(item.expectation)) {
-        waiting.push_back(&item);
-      } else {
-        ledger.add_undeclared(item, target);
-      }
+  /// Whether the target is to get the case. If not, the ledger is told why.
+  bool is_for(NumberedCase& item, std::size_t target, Ledger& ledger) {
+    if (const auto& why = item.expectation.too_large()) {
+      ledger.add_not_run(item, target, fmt::format("{} was not run: {}.", item.stored.place, *why));
+      return false;
     }
+    const bool is_declared = targets_[target]->capabilities().includes(item.expectation);
+    if (!is_declared) ledger.add_undeclared(item, target);
+    return is_declared;
+  }
+
+  void run_batch(std::deque<NumberedCase*>& waiting, std::size_t target, Worker& worker,
+                 Ledger& ledger) {
     RestartMeter restarts;
     const auto take = [&](std::size_t /*position*/, const Outcome& outcome) {
       if (is_interrupted() && std::holds_alternative<Breakdown>(outcome)) return false;
