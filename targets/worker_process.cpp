@@ -112,7 +112,8 @@ std::optional<Breakdown> WorkerProcess::await_answer(const Case& question) {
 std::optional<Breakdown> WorkerProcess::listen(const Case& question, Seconds longest) {
   std::array<pollfd, 2> sources{
       {{connection_.socket().number(), POLLIN, 0}, {output_.reading().number(), POLLIN, 0}}};
-  ::poll(sources.data(), sources.size(), Deadline(longest).milliseconds(longest + kLookInterval));
+  // `longest` is negative if this process was kept waiting, and for poll that would mean for ever.
+  ::poll(sources.data(), sources.size(), Deadline(longest).milliseconds(kLookInterval));
   if (sources[1].revents != 0) {
     answers_.note_output();
     output_.drain();

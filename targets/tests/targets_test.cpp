@@ -32,6 +32,12 @@ Outcome echo_of(const Case& question) {
   return std::vector<Reply>{{{"only"}, Outputs{question.input}}};
 }
 
+TEST(Worker, SeesATimeoutThatPassedLongBeforeItLooked) {
+  const Targets targets = fake_target(obey);
+  Worker worker(*targets[0], Seconds(-1));
+  EXPECT_EQ(std::get<Breakdown>(worker.run(order("hang"))).kind, Breakdown::Kind::timeout);
+}
+
 TEST(Worker, PinsEachBreakdownOnItsCaseAndGoesOn) {
   using enum Breakdown::Kind;
   const Targets targets = fake_target(obey);
