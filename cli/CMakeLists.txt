@@ -13,9 +13,8 @@ target_compile_options(poolcheck_cli PRIVATE -Og)
 
 add_executable(poolcheck main.cpp)
 add_executable(poolcheck::program ALIAS poolcheck)
-target_link_libraries(poolcheck PRIVATE poolcheck::cli)
+target_link_libraries(poolcheck PRIVATE poolcheck::cli poolcheck_recycling_new)
 poolcheck_compile_options(poolcheck)
-poolcheck_recycle_memory(poolcheck)
 add_dependencies(poolcheck poolcheck_libtorch)
 
 poolcheck_tests(cli SOURCES tests/completion_test.cpp tests/configuration_test.cpp tests/fuzz_test.cpp

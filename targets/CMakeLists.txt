@@ -22,15 +22,10 @@ poolcheck_library(
 target_link_libraries(poolcheck_targets PUBLIC poolcheck::generators poolcheck::optimized
                       PRIVATE poolcheck::formats fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 
-# For poolcheck's own programs, never for a library. A sanitizer must see every block come and go.
+# For poolcheck's own programs, never for a library.
 add_library(poolcheck_recycling_new OBJECT EXCLUDE_FROM_ALL recycling_new.cpp)
 target_link_libraries(poolcheck_recycling_new PRIVATE poolcheck::targets)
 poolcheck_compile_options(poolcheck_recycling_new)
-function(poolcheck_recycle_memory program)
-  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
-    target_link_libraries(${program} PRIVATE poolcheck_recycling_new)
-  endif()
-endfunction()
 
 foreach(folder exec native_runtimes plugin python python_runtimes)
   add_subdirectory(${folder})

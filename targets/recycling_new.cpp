@@ -5,6 +5,18 @@
 
 #include "poolcheck/targets/recycling.hpp"
 
+// A sanitizer must see every block come and go.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define POOLCHECK_SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) || \
+    __has_feature(memory_sanitizer)
+#define POOLCHECK_SANITIZED
+#endif
+#endif
+
+#ifndef POOLCHECK_SANITIZED
+
 void* operator new(std::size_t bytes) {
   while (true) {
     if (void* block = poolcheck::take_block(bytes)) return block;
@@ -29,3 +41,5 @@ void operator delete(void* block, std::size_t bytes) noexcept {
 
 void operator delete(void* block) noexcept { std::free(block); }
 void operator delete(void* block, const std::nothrow_t& /*tag*/) noexcept { std::free(block); }
+
+#endif
