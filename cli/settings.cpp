@@ -30,6 +30,17 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+/// Text that was copied from a page has them. Between quotes they are meant.
+std::string without_no_break_spaces(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+  std::string line(text);
+  for (std::size_t at = 0; at < line.size() && line[at] != '"' && line[at] != '\''; ++at) {
+    if (line.compare(at, kNoBreakSpace.size(), kNoBreakSpace) == 0)
+      line.replace(at, kNoBreakSpace.size(), " ");
+  }
+  return line;
+}
+
 std::string_view quoted_value(std::string_view text) {
   const std::size_t end = text.find(text.front(), 1);
   if (end == std::string_view::npos) throw InputError("the value has no closing quote");
@@ -94,7 +105,7 @@ std::vector<Section> parse_settings(std::string_view text, const std::string& so
   std::vector<Section> sections(1);
   for (int number = 1; !text.empty(); ++number) {
     const std::string place = fmt::format("{}:{}", source, number);
-    const std::string_view line = without_blanks(take_line(text));
+    const std::string line(without_blanks(without_no_break_spaces(take_line(text))));
     at_place(place, [&] {
       if (line.find('\0') != std::string_view::npos)
         throw InputError("there is a zero byte, as in UTF-16; save the file as UTF-8");

@@ -21,6 +21,14 @@ endfunction()
 # would let it load libraries from the working directory.
 function(poolcheck_install_binary target folder component)
   install(PROGRAMS $<TARGET_FILE:${target}> DESTINATION ${folder} COMPONENT ${component})
+  if(CMAKE_STRIP)
+    install(CODE "if(CMAKE_INSTALL_DO_STRIP)
+                    execute_process(COMMAND [==[${CMAKE_STRIP}]==] --strip-unneeded
+                                    \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${folder}/$<TARGET_FILE_NAME:${target}>\"
+                                    COMMAND_ERROR_IS_FATAL ANY)
+                  endif()"
+            COMPONENT ${component})
+  endif()
   if(NOT POOLCHECK_BUNDLE OR CMAKE_CROSSCOMPILING)
     return()
   endif()
@@ -28,7 +36,7 @@ function(poolcheck_install_binary target folder component)
   set(search_path "$ORIGIN/../lib/poolcheck")
   set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH ${search_path})
   install(CODE "include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bundle.cmake]==])
-                poolcheck_bundle([==[$<TARGET_FILE:${target}>]==] ${folder} [==[${search_path}]==] [==[${CMAKE_STRIP}]==])"
+                poolcheck_bundle([==[$<TARGET_FILE:${target}>]==] ${folder} [==[${search_path}]==])"
           COMPONENT ${component})
 endfunction()
 

@@ -81,10 +81,10 @@ TEST_F(ConfigurationFile, ReadsTheSameAsPeopleWriteIt) {
   for (const std::string text :
        {"target=reference\nnarrow-sums=true\n[replay]\nout=a#b é",
         "\xEF\xBB\xBF# ours\r\n\r\ntarget = reference\r\nnarrow-sums\r\nout = a#b é\r\n",
+        "\u00A0target\u00A0= reference\u00A0\nnarrow-sums\nout =\u00A0a#b é\n",
         "# ours\rtarget = reference\rnarrow-sums = 1\rout = a#b é\r",
         "; ours\n\tTarget\t=\treference # fast\n--narrow-sums # f16\nout = a#b é ; there\n",
-        "[ Replay ] # stored\ntarget = 'reference'\nNARROW_SUMS = Yes\nout = \"a#b é\" ; "
-        "there\n"}) {
+        "[ Replay ] # x\ntarget = 'reference'\nNARROW_SUMS = Yes\nout = \"a#b é\" ; y\n"}) {
     configure(text);
     EXPECT_EQ(added_to(), "--target reference --narrow-sums --out 'a#b é'") << text;
   }
