@@ -92,11 +92,12 @@ HWY_INLINE Op only_in(hn::Mask<typename Op::Tag> mask, Op tap) {
   return tap;
 }
 
-/// The partial results of a block, one for each of its vectors.
+/// The partial results of a block, one for each of its vectors. Initialise one with braces: an
+/// implicit constructor is not compiled for the target, and older NEON vectors need that.
 template <class Op, class Block>
 struct Results {
   static HWY_INLINE Results identity() {
-    Results results;
+    Results results{};
     POOLCHECK_UNROLL
     for (Op& result : results.vectors) result = Op::identity();
     return results;
@@ -106,7 +107,7 @@ struct Results {
   static HWY_INLINE Results of_tap(Block block, Source from, std::int64_t cell,
                                    std::int64_t index) {
     const auto* elements = static_cast<const Codec::Element*>(from.values) + cell;
-    Results results;
+    Results results{};
     POOLCHECK_UNROLL
     for (int at = 0; at < Block::kCount; ++at) {
       const auto values = Codec::widen(block.load(typename Codec::ElementTag(), elements, at));
@@ -128,7 +129,7 @@ struct Results {
 
   template <bool IsReal = false>
   HWY_INLINE Results then(const Results& later) const {
-    Results results;
+    Results results{};
     POOLCHECK_UNROLL
     for (int at = 0; at < Block::kCount; ++at) {
       results.vectors[at] = IsReal ? combine_real(vectors[at], later.vectors[at])

@@ -46,7 +46,7 @@ void to_lanes(const void* from, void* to, std::int64_t rows, std::int64_t length
   const hn::ScalableTag<T> tag;
   for (std::int64_t first = 0; first < kMostLanes; first += kLanes<T>) {
     for (std::int64_t cell = 0; cell < length; cell += kLanes<T>) {
-      Square<T> square;
+      Square<T> square{};
       POOLCHECK_UNROLL
       for (int at = 0; at < kLanes<T>; ++at) {
         const std::int64_t row = std::min(first + at, rows - 1);
@@ -67,7 +67,7 @@ void to_rows(const void* from, void* to, std::int64_t rows, std::int64_t length)
   for (std::int64_t first = 0; first < rows; first += kLanes<T>) {
     // Backwards, so that what runs over the end of a row is overwritten by the next.
     for (std::int64_t cell = (length - 1) / kLanes<T> * kLanes<T>; cell >= 0; cell -= kLanes<T>) {
-      Square<T> square;
+      Square<T> square{};
       POOLCHECK_UNROLL
       for (int at = 0; at < kLanes<T>; ++at) {
         square[at] =

@@ -105,7 +105,7 @@ struct RowDivision {
   template <class Block>
   HWY_INLINE void operator()(Block block, std::int64_t cell) const {
     const hn::ScalableTag<T> tag;
-    std::array<hn::Vec<hn::ScalableTag<T>>, Block::kCount> quotients;
+    std::array<hn::Vec<hn::ScalableTag<T>>, Block::kCount> quotients{};
     POOLCHECK_UNROLL
     for (int at = 0; at < Block::kCount; ++at) {
       auto divisors = hn::Set(tag, divisor);
