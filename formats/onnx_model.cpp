@@ -114,7 +114,7 @@ std::string onnx_tensor(const Tensor& tensor, const std::string& name) {
 
 std::int64_t onnx_ir_version(int opset) {
   constexpr int kFirstIrVersion = 3;
-  constexpr std::array kOpsetsWithNewIr{9, 10, 11, 12, 15, 19, 21, 23, 24, 25};
+  constexpr std::array kOpsetsWithNewIr{9, 10, 11, 12, 15, 19, 21, 23, 24, 25, 28};
   return kFirstIrVersion +
          std::ranges::count_if(kOpsetsWithNewIr, [&](int first) { return first <= opset; });
 }

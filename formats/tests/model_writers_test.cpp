@@ -48,7 +48,8 @@ TEST(OnnxModel, HasOneNodeOfTheCasesOpset) {
 }
 
 TEST(OnnxModel, HasTheIrVersionThatCameWithItsOpset) {
-  for (const auto& [opset, ir] : {std::pair(1, 3), {8, 3}, {9, 4}, {14, 7}, {19, 9}, {22, 10}}) {
+  for (const auto& [opset, ir] :
+       {std::pair(1, 3), {8, 3}, {9, 4}, {14, 7}, {19, 9}, {22, 10}, {27, 13}, {28, 14}}) {
     EXPECT_EQ(
         written_onnx(case_to_write("onnx:" + std::to_string(opset), "MaxPool", "")).ir_version(),
         ir);
