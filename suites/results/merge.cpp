@@ -177,8 +177,7 @@ std::vector<std::string> settings_of(const RunInfo& run) {
   std::vector<std::string> words =
       without_options(run.command, {"--shard", "--out", "--jobs", "--time", "--corpus", "--seed"});
   if (run.suite == "fuzz") words = without_options(words, {"--cases"});
-  std::erase(words, "--resume");
-  std::erase(words, "--update-baseline");
+  for (const char* flag : {"--resume", "--update-baseline", "--no-config"}) std::erase(words, flag);
   // An option is one item with its value, so that neither `=` nor the order of options matters.
   std::vector<std::string> settings;
   for (std::size_t word = 1; word < words.size(); ++word) {
