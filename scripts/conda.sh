@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Project-local conda environments, for ./run and .ci/run.
+# Project-local conda environments and builds in them, for ./run and the scripts of .ci/.
 
 say() { echo "poolcheck: $*" >&2; }
 
@@ -30,4 +30,11 @@ ensure_environment() {
     "$program" env create --quiet --prefix "$1" --file "$2" ||
     fail "$program could not create $1"
   stamp_of "$1" "$2" >"$1/poolcheck-stamp"
+}
+
+# configure_with TOOLS CMAKE_ARGUMENT...   TOOLS is the folder with cmake, ninja, ccache and GCC.
+configure_with() {
+  PATH=$1:$PATH cmake -DCMAKE_MESSAGE_LOG_LEVEL=WARNING -DCMAKE_PREFIX_PATH="${1%/bin}" \
+    -DCMAKE_MAKE_PROGRAM="$1/ninja" -DCMAKE_C_COMPILER="$1/gcc" -DCMAKE_CXX_COMPILER="$1/g++" \
+    -DCMAKE_CXX_COMPILER_LAUNCHER="$1/ccache" -DPOOLCHECK_WERROR="${POOLCHECK_WERROR:-OFF}" "${@:2}"
 }

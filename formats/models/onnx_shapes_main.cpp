@@ -19,7 +19,9 @@ void set_limit(decltype(RLIMIT_CPU) resource, rlim_t most) {
 
 int main() {
   set_limit(RLIMIT_CPU, 60);
+#ifndef __SANITIZE_ADDRESS__  // Its shadow memory alone is far more.
   set_limit(RLIMIT_DATA, rlim_t{4} << 30U);
+#endif
   set_limit(RLIMIT_CORE, 0);
   onnx::ModelProto model;
   if (!model.ParseFromFileDescriptor(0)) return 2;

@@ -160,11 +160,15 @@ TEST(Kernel, AnUndeclaredCaseNeverReachesIt) {
   EXPECT_TRUE(std::holds_alternative<Unsupported>(answer));
 }
 
+/// A sanitizer would stop this before the fault that is under test.
+__attribute__((no_sanitize("null"))) void store_blindly(void* memory) {
+  *static_cast<volatile float*>(memory) = 0;
+}
+
 TEST(Kernel, AskingForOutputsWronglyIsNamedEvenIfTheNullIsUsed) {
   const auto asking_for = [](const std::vector<Shape>& shapes) {
     const auto asks = [&](const Case&, CaseBuffers& buffers) {
-      for (const Shape& shape : shapes)
-        *static_cast<volatile float*>(buffers.output(ElementType::f32, shape)) = 0;
+      for (const Shape& shape : shapes) store_blindly(buffers.output(ElementType::f32, shape));
     };
     return breakdown_of(Kernel{.paths = {{"", asks}}}, identity_case(ElementType::f32));
   };
