@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "poolcheck/reference/geometry.hpp"
+#include "poolcheck/reference/lowerer.hpp"
+
 namespace poolcheck {
 namespace {
 
@@ -46,8 +49,7 @@ std::vector<Rule> with_common_rules(const std::string& family, const std::string
        source},
       {"extreme-maximum", stated,
        "A maximum is one of its inputs even when that is infinite, subnormal or the lowest value "
-       "of "
-       "the type.",
+       "of the type.",
        ieee},
       {"tie",
        open,
@@ -98,6 +100,25 @@ Rule nan_index_rule(const std::string& source) {
   return {
       "nan-index",    open,  "Where NaN wins a maximum, the index is that of a NaN in the window.",
       silent(source), "all", {"the last NaN", "another NaN"}};
+}
+
+Rule adaptive_window_rule(Standing standing, const std::string& source,
+                          const std::string& versions) {
+  return {"adaptive-window", standing,
+          "Output i of m covers floor(i * input / m) up to ceil((i + 1) * input / m), exclusive.",
+          source, versions};
+}
+
+void follow_window_rules(Lowerer& lowerer, const Plan& plan) {
+  lowerer.shape_follows("output-size");
+  if (!has_dilation(plan)) return;
+  lowerer.shape_follows("dilation");
+  lowerer.values_follow("dilation");
+}
+
+void follow_adaptive_rule(Lowerer& lowerer, const Plan& plan) {
+  lowerer.shape_follows("adaptive-window");
+  if (has_uneven_windows(plan)) lowerer.values_follow("adaptive-window");
 }
 
 }  // namespace poolcheck

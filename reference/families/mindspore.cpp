@@ -37,8 +37,7 @@ std::vector<Rule> mindspore_rules() {
       {"leading-entries",
        open,
        "Of four entries in kernel_size or strides, the last two are height and width in either "
-       "format. The first two "
-       "should be 1.",
+       "format. The first two should be 1.",
        harmony,
        "all",
        {"other values there are ignored", "the case is refused"}},
@@ -48,13 +47,11 @@ std::vector<Rule> mindspore_rules() {
        harmony},
       {"same-padding", settled,
        "SAME gives ceil(input / stride) windows, ignores pad and round_mode, and pads by what the "
-       "windows need, never "
-       "less than 0. The odd cell goes to the bottom or right.",
+       "windows need, never less than 0. The odd cell goes to the bottom or right.",
        harmony + "; " + lite},
       {"explicit-padding", settled,
-       "PAD takes pad as top, bottom, left, right, each from 0 to 50, and gives floor((input + "
-       "pads - kernel) / stride) + 1 "
-       "windows, raised to 1.",
+       "PAD takes pad as top, bottom, left, right, each from 0 to 50, and gives "
+       "floor((input + pads - kernel) / stride) + 1 windows, raised to 1.",
        lite},
       {"round-mode", settled, "With PAD, CEIL rounds the number of windows up, and drops none.",
        lite},

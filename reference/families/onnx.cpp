@@ -73,8 +73,7 @@ std::vector<Rule> onnx_rules() {
        text + ", apart from a misprint in AveragePool-11"},
       {"same-padding", stated,
        "SAME gives ceil(input / stride) windows, whatever ceil_mode says, and pads by what they "
-       "need, "
-       "dilation included. The odd cell goes last for SAME_UPPER and first for SAME_LOWER.",
+       "need, dilation included. The odd cell goes last for SAME_UPPER and first for SAME_LOWER.",
        text + ", apart from a misprint in AveragePool-11"},
       {"negative-same-padding",
        open,
@@ -116,12 +115,12 @@ std::vector<Rule> onnx_rules() {
        {"the usual rules apply", "the case is refused"}},
       {"divisor", stated,
        "An average divides by its taps on the input. With count_include_pad, taps on padding count "
-       "too, "
-       "whether pads or SAME put it there.",
+       "too, whether pads or SAME put it there.",
        text},
       {"overhang-divisor", settled,
        "Taps past the end pad never count in a divisor, even with count_include_pad.",
-       "ONNX backend test averagepool_3d_dilations_large_count_include_pad_is_1_ceil_mode_is_True",
+       "ONNX backend test averagepool_3d_dilations_large_count_include_pad_is_1_ceil_mode_is_True, "
+       "as stored in ONNX 1.18 to 1.22",
        "AveragePool-22"},
       {"unstated-overhang-divisor",
        open,
@@ -268,11 +267,7 @@ void lower_windows(Lowerer& lowerer, Plan plan) {
         column_major ? column_major_numbering(plan, false) : row_major_numbering(plan, 0);
     lowerer.indices_follow("index");
   }
-  lowerer.shape_follows("output-size");
-  if (has_dilation(plan)) {
-    lowerer.shape_follows("dilation");
-    lowerer.values_follow("dilation");
-  }
+  follow_window_rules(lowerer, plan);
 
   if (auto_pad.starts_with("SAME")) {
     lower_same(lowerer, std::move(plan), auto_pad == "SAME_UPPER" ? OddPad::end : OddPad::begin);
@@ -316,7 +311,7 @@ void lower_onnx(Lowerer& lowerer) {
 }  // namespace
 
 Family onnx_family() {
-  return {"onnx", "ONNX, default domain", 28, onnx_operators(), onnx_rules(), lower_onnx};
+  return {"onnx", "ONNX, default domain", 29, onnx_operators(), onnx_rules(), lower_onnx};
 }
 
 }  // namespace poolcheck

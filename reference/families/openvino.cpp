@@ -55,8 +55,8 @@ std::vector<Rule> openvino_rules() {
       {"wide-pads", settled, "With exclude-pad, each pad is shorter than the window.", runtime,
        "AvgPool"},
       {"output-size", stated,
-       "An axis has floor((input + pads - extent) / stride) + 1 windows, where extent is (kernel - "
-       "1) * dilation + 1.",
+       "An axis has floor((input + pads - extent) / stride) + 1 windows, where extent is "
+       "(kernel - 1) * dilation + 1.",
        text},
       {"dilation", stated,
        "The taps of a window lie a dilation apart, and the gaps count for nothing.", text,
@@ -73,12 +73,10 @@ std::vector<Rule> openvino_rules() {
        runtime + "; the specification's worked example"},
       {"same-padding", settled,
        "same_upper and same_lower give ceil(input / stride) windows under any rounding, and pad by "
-       "what they need, "
-       "never less than 0. The odd cell goes last for same_upper and first for same_lower.",
+       "what they need, never less than 0. The odd cell goes last for same_upper and first for "
+       "same_lower.",
        runtime},
-      {"adaptive-window", stated,
-       "Output i of m covers floor(i * input / m) up to ceil((i + 1) * input / m), exclusive.",
-       text, "AdaptiveMaxPool, AdaptiveAvgPool"},
+      adaptive_window_rule(stated, text, "AdaptiveMaxPool, AdaptiveAvgPool"),
       {"divisor", stated,
        "With exclude-pad an average divides by its taps on the input, and without it by all its "
        "taps.",
@@ -96,8 +94,8 @@ std::vector<Rule> openvino_rules() {
        runtime, "AvgPool"},
       {"index", stated,
        "An index is the row-major position of a maximum of its window in the unpadded input: in "
-       "the whole tensor for "
-       "MaxPool, and in one plane for AdaptiveMaxPool. Its type is index_element_type.",
+       "the whole tensor for MaxPool, and in one plane for AdaptiveMaxPool. Its type is "
+       "index_element_type.",
        text, "from 8"},
       {"index-axis", settled, "MaxPool numbers its indices over the dimensions from axis on.",
        text + "; " + runtime, "MaxPool from 8"},
@@ -123,8 +121,7 @@ void lower_openvino_adaptive(Lowerer& lowerer, Plan plan) {
     if (sizes[i] == 0) lowerer.allow_refusal("empty-axis");
   }
   read_indices(lowerer, plan, 2);
-  lowerer.shape_follows("adaptive-window");
-  if (has_uneven_windows(plan)) lowerer.values_follow("adaptive-window");
+  follow_adaptive_rule(lowerer, plan);
   lowerer.set_principal(std::move(plan));
 }
 
@@ -168,11 +165,7 @@ void count_openvino_windows(Lowerer& lowerer, Plan& plan) {
     }
   }
 
-  lowerer.shape_follows("output-size");
-  if (has_dilation(plan)) {
-    lowerer.shape_follows("dilation");
-    lowerer.values_follow("dilation");
-  }
+  follow_window_rules(lowerer, plan);
   if (rounding != "floor") lowerer.shape_follows("ceil");
   if (drops_window) lowerer.shape_follows("late-window");
   if (auto_pad != "explicit") {

@@ -41,8 +41,8 @@ std::vector<OperatorVersion> torch_operators() {
 
 std::vector<Rule> torch_rules() {
   using enum Standing;
-  const std::string text = "PyTorch documentation, torch.nn pooling layers";
-  const std::string runtime = "PyTorch 2.10, CPU";
+  const std::string text = "PyTorch 2.14 documentation, torch.nn pooling layers";
+  const std::string runtime = "PyTorch 2.14, CPU";
   std::vector<Rule> own{
       {"rank", stated,
        "The input is C and the operator's spatial axes, with or without N in front.", text},
@@ -57,8 +57,7 @@ std::vector<Rule> torch_rules() {
       {"missing-kernel",
        open,
        "The CPU build has no max_pool1d without indices for integers, and no 3-D average or Lp "
-       "pool for 16-bit floats, "
-       "though the operators are defined for them.",
+       "pool for 16-bit floats, though the operators are defined for them.",
        text + ": silent; " + runtime,
        "all",
        {"the usual rules apply", "the case is refused"}},
@@ -67,18 +66,14 @@ std::vector<Rule> torch_rules() {
        "avg_pool3d and lp_pool3d need an input as long as the kernel on every axis.", runtime},
       {"output-size", stated,
        "An axis has floor((input + 2 * padding - extent) / stride) + 1 windows, at least 1, where "
-       "extent is "
-       "(kernel - 1) * dilation + 1. The stride defaults to the kernel.",
+       "extent is (kernel - 1) * dilation + 1. The stride defaults to the kernel.",
        text},
       {"dilation", stated, "The taps of a window lie a dilation apart.", text},
-      {"ceil-mode", stated, "With ceil_mode, the number of windows is rounded up.",
-       text + ", apart from a misprint in MaxPool1d"},
+      {"ceil-mode", stated, "With ceil_mode, the number of windows is rounded up.", text},
       {"late-window", stated,
        "Under ceil_mode, a window that would start at or past the end of the input is dropped.",
        text},
-      {"adaptive-window", settled,
-       "Output i of m covers floor(i * input / m) up to ceil((i + 1) * input / m), exclusive.",
-       runtime},
+      adaptive_window_rule(settled, runtime, "all"),
       {"nan-maximum", settled, "A NaN in a window becomes its maximum.", runtime},
       {"divisor", stated,
        "An average divides by its taps on the input and the padding, or with count_include_pad "
@@ -90,8 +85,8 @@ std::vector<Rule> torch_rules() {
       {"integer-average", settled, "An average of integers is rounded toward zero.", runtime},
       {"lp", stated,
        "An Lp pool gives (sum of x^p)^(1/p) over the input elements of its window, with no "
-       "absolute value "
-       "and no divisor. The root of a negative sum is NaN, unless p is 1 or -1.",
+       "absolute value and no divisor. p is neither 0 nor -inf. The root of a negative sum is NaN, "
+       "unless p is 1 or -1.",
        text},
       {"lp-overhang", stated,
        "An Lp window that ceil_mode has cut short sums the elements it has, and is not scaled up.",
@@ -99,7 +94,7 @@ std::vector<Rule> torch_rules() {
       {"lp-infinity",
        open,
        "At p = inf an Lp pool is a maximum.",
-       text + ": 2.10 says max pooling, and later text adds absolute values",
+       text + ": of the magnitudes, where 2.10 says plain max pooling",
        "all",
        {"of the values", "of their magnitudes"}},
       {"index", settled,
@@ -137,8 +132,7 @@ void read_adaptive_windows(Lowerer& lowerer, Plan& plan) {
       throw RuleBroken("attributes", "output_size must be made of integers from 0");
     if (axis.output == 0) lowerer.allow_refusal("empty-adaptive");
   }
-  lowerer.shape_follows("adaptive-window");
-  if (has_uneven_windows(plan)) lowerer.values_follow("adaptive-window");
+  follow_adaptive_rule(lowerer, plan);
 }
 
 void read_torch_windows(Lowerer& lowerer, Plan& plan) {
@@ -170,11 +164,7 @@ void read_torch_windows(Lowerer& lowerer, Plan& plan) {
     }
   }
 
-  lowerer.shape_follows("output-size");
-  if (has_dilation(plan)) {
-    lowerer.shape_follows("dilation");
-    lowerer.values_follow("dilation");
-  }
+  follow_window_rules(lowerer, plan);
   if (ceil_mode) lowerer.shape_follows("ceil-mode");
   if (drops_window) lowerer.shape_follows("late-window");
 }

@@ -15,11 +15,11 @@ std::vector<OperatorVersion> tract_operators() {
 
 std::vector<Rule> tract_rules() {
   using enum Standing;
-  const std::string source = "Source of tract's early global pools";
+  const std::string source = "tract's source of June 2020, core/src/ops/nn/global_pools.rs";
   return with_common_rules(
       "tract", source,
       {{"rank", settled, "The input is N, C and at least one spatial axis, none of size 0.",
-        source},
+        source + "; ONNX's global pools, which it implements"},
        {"output-size", settled, "A pool has one window over each whole plane, and keeps the rank.",
         source},
        {"lp", settled,

@@ -269,6 +269,10 @@ TEST(Torch, LpFollowsTheDocumentationAndNotTheCode) {
               {-3, 3});
   expect_readings(row("torch", "lp_pool1d", R"("kernel_size": 2, "norm_type": "inf")", {2, -3}),
                   {{2}, {3}});
+  for (const std::string p : {"0", R"("-inf")"}) {
+    EXPECT_EQ(broken_rule(row("torch", "lp_pool1d", R"("kernel_size": 1, "norm_type": )" + p, {1})),
+              "torch/lp");
+  }
   EXPECT_TRUE(std::isnan(
       principal(row("torch", "lp_pool1d", R"("kernel_size": 2, "norm_type": 3)", {-1, -2}))
           .output.at(0)));
@@ -336,12 +340,20 @@ TEST(Opsets, UnknownNamesGetTheNearestOne) {
     return input_error_of([&] { operator_of(opset, op); });
   };
   EXPECT_TRUE(contains(error({"onxx", 1}, "MaxPool"), "did you mean 'onnx'?"));
-  EXPECT_TRUE(contains(error({"onnx", 99}, "MaxPool"), "did you mean 'onnx:28'?"));
   EXPECT_TRUE(contains(error({"torch", 2}, "max_pool1d"), "did you mean 'torch'?"));
   EXPECT_TRUE(contains(error({"onnx"}, "MaxPool"), "needs a version"));
   EXPECT_TRUE(contains(error({"onnx", 22}, "AvgPool"), "did you mean 'AveragePool'?"));
   EXPECT_TRUE(contains(error({"openvino", 7}, "AdaptiveAvgPool"), "first appears in openvino:8"));
   EXPECT_EQ(operator_of({"onnx", 18}, "AveragePool").since, 11);
+}
+
+// ONNX 1.24 and OpenVINO 2026.5 have these opsets, and no later one.
+TEST(Opsets, EndAtTheNewestReleased) {
+  EXPECT_EQ(operator_of({"onnx", 29}, "MaxPool").since, 22);
+  EXPECT_TRUE(contains(input_error_of([] { family_of({"onnx", 30}); }), "did you mean 'onnx:29'?"));
+  EXPECT_EQ(operator_of({"openvino", 17}, "AvgPool").since, 16);
+  EXPECT_TRUE(
+      contains(input_error_of([] { family_of({"openvino", 18}); }), "did you mean 'openvino:17'?"));
 }
 
 TEST(Rules, HaveOneNameASourceAndReadingsExactlyIfOpen) {

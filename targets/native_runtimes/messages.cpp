@@ -1,5 +1,6 @@
 #include "poolcheck/targets/native_runtimes/messages.hpp"
 
+#include <algorithm>
 #include <sstream>
 #include <string_view>
 
@@ -22,16 +23,35 @@ std::string words_of_message(const std::string& text) {
   return line;
 }
 
+/// What follows the signature in "a.h:7 void onnxruntime::f(int) const Reason", or else all of it.
+std::string after_signature(const std::string& message) {
+  std::istringstream words(message);
+  std::string word;
+  while (words >> word && !is_source_position(word)) {
+  }
+  std::string signature;
+  std::ptrdiff_t open_brackets = 0;
+  while ((open_brackets > 0 || signature.find('(') == std::string::npos) && words >> word) {
+    signature += word;
+    open_brackets += std::ranges::count(word, '(') - std::ranges::count(word, ')');
+  }
+  std::string rest;
+  std::getline(words >> std::ws, rest, '\0');
+  if (rest.empty() || signature.find("onnxruntime::") >= signature.find('(')) return message;
+  constexpr std::string_view kQualifier = "const ";
+  return rest.starts_with(kQualifier) ? rest.substr(kQualifier.size()) : rest;
+}
+
 }  // namespace
 
 std::string brief_onnxruntime_message(const std::string& message) {
   for (const std::string_view lead : {" was false. ", "Status Message: "}) {
     const std::size_t start = message.rfind(lead);
     if (start == std::string::npos) continue;
-    std::string reason = words_of_message(message.substr(start + lead.size()));
+    std::string reason = words_of_message(after_signature(message.substr(start + lead.size())));
     if (!reason.empty()) return reason;
   }
-  return words_of_message(message);
+  return words_of_message(after_signature(message));
 }
 
 std::string brief_openvino_message(const std::string& message) {

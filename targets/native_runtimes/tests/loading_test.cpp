@@ -122,6 +122,11 @@ TEST(Messages, KeepTheReasonOnly) {
   EXPECT_EQ(brief_onnxruntime_message("Running. Status Message: a.cc:3 Bad rank"), "Bad rank");
   EXPECT_EQ(brief_onnxruntime_message("/src/a.h:7 f() k > 0 was false. \n"),
             "f() k > 0 was false.");
+  EXPECT_EQ(brief_onnxruntime_message(
+                "/src/a.h:7 void onnxruntime::A::f(g<int(int)>, int) const Opset 29 (new) is not."),
+            "Opset 29 (new) is not.");
+  EXPECT_EQ(brief_onnxruntime_message("a.cc:3 No kernel for Pool(22) here"),
+            "No kernel for Pool(22) here");
   EXPECT_EQ(brief_openvino_message("Exception from a.cpp:1:\nCheck 'k' failed at b.hpp:2:\n"
                                    "While validating node 'pool':\nToo wide.\nk=3\n\n"),
             "Too wide. k=3");

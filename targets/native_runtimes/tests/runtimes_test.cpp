@@ -10,6 +10,7 @@
 #include "poolcheck/core/tests/support.hpp"
 #include "poolcheck/formats/tests/make_case.hpp"
 #include "poolcheck/generators/capabilities.hpp"
+#include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/targets/native_runtimes/native_runtimes.hpp"
 #include "poolcheck/targets/native_runtimes/onnxruntime_api.hpp"
 
@@ -117,6 +118,17 @@ std::vector<std::string> functions_in(const std::string& header) {
   return names;
 }
 
+/// The value of `member` in a C enumeration that gives no values itself.
+int place_in(const std::string& header, const std::string& enumeration, const std::string& member) {
+  const std::size_t start = header.find("typedef enum " + enumeration + " {");
+  std::istringstream lines(header.substr(start, header.find(member + ",", start) - start));
+  const std::regex enumerator(R"(^\s*ORT_\w+,)");
+  int place = 0;
+  for (std::string line; std::getline(lines, line);)
+    place += std::regex_search(line, enumerator) ? 1 : 0;
+  return place;
+}
+
 TEST_F(OnnxRuntimeTest, AgreesWithItsHeader) {
   std::ostringstream text;
   for (const char* folder : {"", "onnxruntime", "onnxruntime/core/session"}) {
@@ -133,6 +145,8 @@ TEST_F(OnnxRuntimeTest, AgreesWithItsHeader) {
   }};
   EXPECT_TRUE(contains(header, "ORT_DISABLE_ALL = " + std::to_string(ort::kNoOptimization)));
   EXPECT_TRUE(contains(header, "ORT_ENABLE_ALL = " + std::to_string(ort::kAllOptimizations)));
+  EXPECT_EQ(place_in(header, "OrtLoggingLevel", "ORT_LOGGING_LEVEL_FATAL"), ort::kLogFatalOnly);
+  EXPECT_EQ(place_in(header, "OrtErrorCode", "ORT_NOT_IMPLEMENTED"), ort::kNotImplemented);
 }
 
 TEST_F(OnnxRuntimeTest, RunsEachDeclaredTypeOnEveryPath) {
@@ -149,7 +163,8 @@ TEST_F(OnnxRuntimeTest, RunsEachDeclaredTypeOnEveryPath) {
 
 TEST_F(OnnxRuntimeTest, DeclaresJustTheOpsetsThatItLoads) {
   Case question = onnx_maximum();
-  for (question.opset.version = 7; question.opset.version <= 28; ++question.opset.version) {
+  const int newest = family_of(question.opset).newest_version;
+  for (question.opset.version = 7; question.opset.version <= newest; ++question.opset.version) {
     EXPECT_EQ(declares(question), std::holds_alternative<Outputs>(answer(question)))
         << question.opset.version;
   }
