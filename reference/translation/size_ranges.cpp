@@ -25,6 +25,7 @@ Shape long_shape(const Shape& shape) {
 std::string axis_name(const Plan& plan, std::size_t axis) {
   const std::size_t count = plan.axes.size();
   std::vector<std::string> names;
+  names.reserve(count + 2);
   for (std::size_t i = 0; i < count; ++i) {
     names.push_back(count == 1   ? "L"
                     : count <= 3 ? std::string(1, "DHW"[3 - count + i])

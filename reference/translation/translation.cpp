@@ -170,7 +170,7 @@ Translation translate(const Header& source, const Opset& to) {
   if (!translation.equivalent) {
     const Header* nearest = nearest_of(candidates, lowering);
     translation.why_not = why_none(translation, look, lowering, nearest);
-    if (nearest != nullptr && !(translation.obvious && nearest == &candidates.front()))
+    if (nearest != nullptr && (!translation.obvious || nearest != &candidates.front()))
       translation.nearest_counterexample = smallest_counterexample(sized, nearest->at(sized.shape));
     translation.recipe = find_recipe(sized, translation.to);
     return translation;

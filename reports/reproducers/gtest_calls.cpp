@@ -69,6 +69,7 @@ std::string attribute_constants(const Attributes& attributes) {
         });
     if (!is_usable || !names.insert(constant_name(name)).second) continue;
     std::vector<std::string> items;
+    items.reserve(attribute.items.size());
     for (const Scalar& item : attribute.items) items.push_back(cpp_scalar(item));
     text += attribute.is_list
                 ? fmt::format("const Shape {}{{{}}};\n", constant_name(name), joined(items))
@@ -148,6 +149,7 @@ GtestCall libtorch_call(const Exhibit& exhibit) {
   const Plan& plan = *exhibit.plan();
   const bool is_pair = question.indices || question.op.starts_with("adaptive_max");
   std::vector<std::string> paths;
+  paths.reserve(exhibit.paths.size());
   for (const std::string& path : exhibit.paths) paths.push_back(cpp_string(path));
   // All of ATen takes several times as long to compile.
   std::string header = "ATen/ops/" + question.op;
@@ -246,6 +248,7 @@ GtestCall plugin_call(const Exhibit& exhibit) {
     return layout == Layout::planar ? "POOLCHECK_PLANAR" : "POOLCHECK_CHANNELS_LAST";
   };
   std::vector<std::string> layouts;
+  layouts.reserve(exhibit.layouts.size());
   for (const Layout layout : exhibit.layouts) layouts.emplace_back(constant(layout));
   if (layouts.empty() || plan == nullptr) layouts = {constant(own)};
   const plugin::CaseView view(exhibit.question, own);

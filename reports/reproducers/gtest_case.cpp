@@ -58,7 +58,7 @@ std::string cpp_element(ElementType type, Number value) {
   if (std::isnan(value)) return "kNaN";
   if (std::isinf(value)) return value > 0 ? "kInf" : "-kInf";
   if (!is_float(type)) return cpp_integer(static_cast<std::int64_t>(value));
-  const std::string text = element_text(type, value);
+  std::string text = element_text(type, value);
   if (type == ElementType::f64 || text.find_first_of(".e") == std::string::npos) return text;
   return text + "f";
 }

@@ -95,7 +95,7 @@ class ScriptParts {
     std::string body;
     bool is_in_import = false;
     for (std::string line; std::getline(lines, line);) {
-      const bool is_preamble = line.starts_with("\"\"\"") || line.starts_with("# mypy") ||
+      const bool is_preamble = line.starts_with(R"(""")") || line.starts_with("# mypy") ||
                                line.starts_with("__all__") || line.empty();
       if (!body.empty()) {
         body += line + '\n';

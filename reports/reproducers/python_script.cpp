@@ -82,7 +82,7 @@ std::string python_input(const Tensor& input) {
     positions.push_back(std::to_string(position));
     values.push_back(element_text(input.type(), input.at(position)));
   }
-  const std::string zeros = fmt::format("X = np.zeros({}, {})\n", shape, type);
+  std::string zeros = fmt::format("X = np.zeros({}, {})\n", shape, type);
   if (values.empty()) return zeros;
   return zeros + fmt::format("X.flat[{}] = np.array({}, X.dtype)\n",
                              bracketed("[", positions, "]", "    "),

@@ -115,10 +115,9 @@ class ElementRules {
     const Number given = given_index();
     std::vector<Leeway> runs;
     for (const std::int64_t index : indices) {
-      const bool extends =
-          !runs.empty() &&
-          (index <= runs.back().last_index + 1 ||
-           (runs.size() >= kMostIndexRuns && !(runs.back().last_index < given && given < index)));
+      const bool skips_given = !runs.empty() && runs.back().last_index < given && given < index;
+      const bool extends = !runs.empty() && (index <= runs.back().last_index + 1 ||
+                                             (runs.size() >= kMostIndexRuns && !skips_given));
       if (!extends) runs.push_back({value, value, index, index});
       runs.back().last_index = index;
     }

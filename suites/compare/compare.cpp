@@ -92,7 +92,7 @@ class Comparer {
       spellings = spell_both(pair_of_two);
     } while (lower(spellings[0]->header).violation || lower(spellings[1]->header).violation);
 
-    for_each_look(pair_of_two.axes.size(), [&](Look look, const std::vector<Shape>& shapes) {
+    for_each_look(pair_of_two.axes.size(), [&](const Look& look, const std::vector<Shape>& shapes) {
       if (look.kind == Look::Kind::windowed) return try_look(look, shapes);
       if (look.kind == Look::Kind::global && !has_global_pools(result_.opsets[0]) &&
           !has_global_pools(result_.opsets[1]))

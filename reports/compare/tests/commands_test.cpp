@@ -88,12 +88,11 @@ TEST_F(TranslationCommands, WrongCallsExitWithTheCause) {
 
 TEST_F(TranslationCommands, GeneratedPagesAreCurrent) {
   for (const std::string topic : {"rules", "differences"}) {
-    EXPECT_EQ(shell("poolcheck list " + topic + " --markdown | diff '" POOLCHECK_DOCS "/" + topic +
-                    ".md' -"),
-              0)
-        << "Renew it with: build/bin/poolcheck list " << topic << " --markdown > docs/" << topic
-        << ".md\n"
-        << out() << err();
+    std::string command = "poolcheck list " + topic;
+    command.append(" --markdown | diff '" POOLCHECK_DOCS "/").append(topic).append(".md' -");
+    EXPECT_EQ(shell(command), 0) << "Renew it with: build/bin/poolcheck list " << topic
+                                 << " --markdown > docs/" << topic << ".md\n"
+                                 << out() << err();
   }
 }
 

@@ -88,7 +88,7 @@ Outputs near_miss(const Case& question, const Evaluation& evaluation, std::mt199
 }
 
 TEST(RightAnswers, AreWhatTheJudgeAccepts) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the run must repeat
   int accepted = 0;
   int rejected = 0;
   for_cases({}, 3000, [&](const Case& question, std::int64_t number) {
