@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "poolcheck/cli/bad_cases.hpp"
 #include "poolcheck/cli/running.hpp"
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/targets/registry.hpp"
@@ -17,7 +18,10 @@ ExitStatus eval_main(const Arguments& arguments) {
   Target* const target =
       targets.empty() || targets.front()->name() == "reference" ? nullptr : targets.front().get();
   const std::string file = arguments.operands().empty() ? "-" : arguments.operands().front();
-  return eval_cases(file, target, timeout, std::cout) ? ExitStatus::success : ExitStatus::failure;
+  BadCases bad_cases;
+  const bool answered_all =
+      eval_cases(file, target, timeout, std::cout, [&](const BadCase& bad) { bad_cases.add(bad); });
+  return bad_cases.finish(answered_all ? ExitStatus::success : ExitStatus::failure);
 }
 
 }  // namespace
@@ -32,7 +36,9 @@ Command eval_command() {
               "The reference's\n"
               "answers list the open rules that touch the case. Where a target crashes or hangs, "
               "the line is\n"
-              "{\"error\": ...} and the exit status is 1.\n\n"
+              "{\"error\": ...} and the exit status is 1. A case that cannot be read gets such a "
+              "line too,\n"
+              "and the exit status is 2.\n\n"
               "Examples:\n"
               "  poolcheck eval examples/cases.jsonl\n"
               "  poolcheck eval --target libtorch < examples/cases.jsonl\n",

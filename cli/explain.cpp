@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "poolcheck/cli/bad_cases.hpp"
 #include "poolcheck/cli/command.hpp"
 #include "poolcheck/cli/options.hpp"
 #include "poolcheck/core/input_error.hpp"
@@ -12,18 +13,24 @@ namespace {
 
 ExitStatus explain_main(const Arguments& arguments) {
   const std::string& file = arguments.operands().front();
-  const Replay replay = load_replay({file}, {}, {});
-  if (replay.cases.empty()) throw InputError(in_quotes(file) + " holds no case");
+  BadCases bad_cases;
+  const Replay replay =
+      stream_replay({file}, {}, {}, [&](const BadCase& bad) { bad_cases.add(bad); });
+  if (replay.size() == 0) {
+    if (!bad_cases.any()) throw InputError(in_quotes(file) + " holds no case");
+    return bad_cases.finish(ExitStatus::wrong_input);
+  }
   const RunOptions options = run_options_of(arguments);
   const Targets targets = targets_of(arguments);
   bool has_failed = false;
-  for (const StoredCase& stored : replay.cases) {
+  for (std::int64_t number = 0; number < replay.size(); ++number) {
+    const StoredCase stored = replay.at(number);
     const Account account = account_for(stored, targets, options);
-    std::cout << (&stored == &replay.cases.front() ? "" : "\n\n")
+    std::cout << (number == 0 ? "" : "\n\n")
               << explanation_text(stored, options.policy.accumulation, account) << std::flush;
     has_failed = has_failed || !account.result.passed();
   }
-  return has_failed ? ExitStatus::failure : ExitStatus::success;
+  return bad_cases.finish(has_failed ? ExitStatus::failure : ExitStatus::success);
 }
 
 }  // namespace

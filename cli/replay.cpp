@@ -1,5 +1,6 @@
 #include "poolcheck/suites/replay.hpp"
 
+#include "poolcheck/cli/bad_cases.hpp"
 #include "poolcheck/cli/running.hpp"
 
 namespace poolcheck {
@@ -8,11 +9,15 @@ namespace {
 ExitStatus replay_main(const Arguments& arguments) {
   seed_of(arguments);
   const std::vector<std::string>& paths = arguments.operands();
+  BadCases bad_cases;
   const Replay replay =
-      load_replay({paths.begin(), paths.end()}, selection_of(arguments), cases_of(arguments));
-  return run_and_report(arguments, [&](const Targets& targets, const RunOptions& options) {
-    return run_replay(replay, targets, options);
-  });
+      stream_replay({paths.begin(), paths.end()}, selection_of(arguments), cases_of(arguments),
+                    [&](const BadCase& bad) { bad_cases.add(bad); });
+  if (bad_cases.any() && replay.size() == 0) return bad_cases.finish(ExitStatus::wrong_input);
+  return bad_cases.finish(
+      run_and_report(arguments, [&](const Targets& targets, const RunOptions& options) {
+        return run_replay(replay, targets, options);
+      }));
 }
 
 }  // namespace
@@ -29,7 +34,9 @@ Command replay_command() {
           "input.\n"
           "Folders are searched for *.json, *.jsonl and model.onnx. An expected answer stored with "
           "a case\n"
-          "must be acceptable to the reference too.\n\n"
+          "must be acceptable to the reference too. If a case cannot be read the others still run, "
+          "and\n"
+          "the exit status is 2.\n\n"
           "Examples:\n"
           "  poolcheck replay examples/cases.jsonl\n"
           "  poolcheck replay --target optimized path/to/onnx/backend/test/data\n",

@@ -1,5 +1,8 @@
 #include <iostream>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
 
+#include "poolcheck/cli/bad_cases.hpp"
 #include "poolcheck/cli/command.hpp"
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
@@ -17,7 +20,7 @@ ExitStatus translate_main(const Arguments& arguments) {
   const std::string file = arguments.operands().empty() ? "-" : arguments.operands().front();
   bool has_case = false;
   bool has_all = true;
-  for_each_case(file, [&](const StoredCase& stored) {
+  const auto print_translation = [&](const StoredCase& stored) {
     const Case& source = stored.value;
     const translation::Translation translated = translate(translation::header_of(source), to);
     has_case = true;
@@ -31,11 +34,17 @@ ExitStatus translate_main(const Arguments& arguments) {
         std::cout << to_text(reports::translated_case(source, translated)) << '\n';
     }
     // Flushed, since the writer of the cases may be waiting for it.
-    if (!std::cout.flush()) throw InputError("cannot write the translation");
+    if (!std::cout.flush()) throw std::runtime_error("cannot write the translation");
+  };
+  BadCases bad_cases;
+  for_each_case(file, print_translation, [&](const BadCase& bad) {
+    bad_cases.add(bad);
+    if (arguments.has("json") && bad.takes_place_of_case)
+      std::cout << to_text(Json{{"error", bad.message}}) << '\n' << std::flush;
   });
-  if (!has_case)
+  if (!has_case && !bad_cases.any())
     throw InputError((file == "-" ? "standard input" : in_quotes(file)) + " holds no case");
-  return has_all ? ExitStatus::success : ExitStatus::failure;
+  return bad_cases.finish(has_all ? ExitStatus::success : ExitStatus::failure);
 }
 
 }  // namespace

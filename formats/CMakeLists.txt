@@ -14,9 +14,13 @@ poolcheck_library(
   formats
   case_files.cpp
   case_json.cpp
+  clean_form.cpp
   files.cpp
   json.cpp
+  json_scanner.cpp
   json_stream.cpp
+  limits.cpp
+  npy.cpp
   onnx_backend.cpp
   onnx_model.cpp
   openvino_ir.cpp
@@ -26,5 +30,9 @@ target_link_libraries(poolcheck_formats PUBLIC poolcheck::core nlohmann_json::nl
                       PRIVATE fmt::fmt poolcheck_onnx_proto pugixml::pugixml)
 add_subdirectory(models)
 
-poolcheck_tests(formats SOURCES tests/case_files_test.cpp tests/model_writers_test.cpp tests/onnx_backend_test.cpp
-                LIBRARIES poolcheck_onnx_proto pugixml::pugixml)
+poolcheck_tests(formats SOURCES tests/case_files_test.cpp tests/model_writers_test.cpp tests/npy_test.cpp
+                tests/onnx_backend_test.cpp LIBRARIES poolcheck_onnx_proto pugixml::pugixml)
+if(POOLCHECK_TESTS)
+  poolcheck_embed(formats_tests tests/golden/cases.jsonl)
+  poolcheck_embed(formats_tests tests/golden/cases-as-typed.json)
+endif()

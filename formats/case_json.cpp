@@ -8,6 +8,7 @@
 
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
+#include "poolcheck/formats/clean_form.hpp"
 #include "poolcheck/formats/json_stream.hpp"
 #include "poolcheck/formats/tensor_json.hpp"
 
@@ -28,13 +29,66 @@ Json scalar_to_json(const Scalar& value) {
 Scalar scalar_from_json(const Json& json) {
   if (json.is_null()) return {};
   if (json.is_boolean()) return json.get<bool>();
-  if (json.is_string()) return json.get<std::string>();
+  if (json.is_string()) {
+    const auto& text = json.get_ref<const std::string&>();
+    return std::string(non_finite_name(text).value_or(text));
+  }
   if (json.is_structured()) {
     throw InputError("a value is a number, string, boolean or null, or a flat array of those");
   }
   const bool is_huge = json.is_number_unsigned() && json.get<std::uint64_t>() > INT64_MAX;
   if (json.is_number_float() || is_huge) return json.get<double>();
   return json.get<std::int64_t>();
+}
+
+/// Nothing where no file may be opened.
+using DataFolder = std::optional<std::filesystem::path>;
+
+Answer read_answer(const Json& json, ElementType input_type, const DataFolder& folder) {
+  expect_object(json, "an answer", {"output", "indices", "invalid", "unsupported", "open"});
+  const Json* output = find_member(json, "output");
+  const Json* invalid = find_member(json, "invalid");
+  const Json* unsupported = find_member(json, "unsupported");
+  if ((output != nullptr) + (invalid != nullptr) + (unsupported != nullptr) != 1) {
+    throw InputError("an answer has exactly one of the keys 'output', 'invalid' and 'unsupported'");
+  }
+  if (invalid != nullptr) return Invalid{expect_string(*invalid, "invalid")};
+  if (unsupported != nullptr) return Unsupported{expect_string(*unsupported, "unsupported")};
+  Outputs outputs{
+      at_place("output", [&] { return stored_tensor_from_json(*output, input_type, folder); })};
+  if (const Json* indices = find_member(json, "indices")) {
+    outputs.indices = at_place(
+        "indices", [&] { return stored_tensor_from_json(*indices, ElementType::i64, folder); });
+    outputs.index_type_stated = find_member(*indices, "dtype") != nullptr;
+  }
+  return outputs;
+}
+
+Case read_case(const Json& json, const DataFolder& folder) {
+  expect_format(json, "case", kCaseFormat);
+  expect_object(json, "a case",
+                {"format", "name", "opset", "op", "attributes", "indices", "input", "expected"});
+  Case value;
+  if (const Json* name = find_member(json, "name")) value.name = expect_string(*name, "name");
+  value.opset = parse_opset(expect_string(expect_member(json, "opset"), "opset"));
+  value.op = expect_string(expect_member(json, "op"), "op");
+  if (const Json* attributes = find_member(json, "attributes")) {
+    value.attributes = attributes_from_json(*attributes);
+  }
+  if (const Json* indices = find_member(json, "indices")) {
+    const auto wanted =
+        indices->is_structured() ? std::nullopt : as_flag(scalar_from_json(*indices));
+    if (!wanted) throw InputError("indices must be true or false, not " + describe(*indices));
+    value.indices = *wanted;
+  }
+  const Json& input = expect_member(json, "input");
+  value.input =
+      at_place("input", [&] { return stored_tensor_from_json(input, std::nullopt, folder); });
+  if (const Json* expected = find_member(json, "expected")) {
+    value.expected =
+        at_place("expected", [&] { return read_answer(*expected, value.input.type(), folder); });
+  }
+  return value;
 }
 
 }  // namespace
@@ -99,48 +153,16 @@ std::string element_text(ElementType type, Number value) {
   return json.is_string() ? json.get<std::string>() : to_text(json);
 }
 
-Case case_from_json(const Json& json) {
-  expect_object(json, "a case",
-                {"name", "opset", "op", "attributes", "indices", "input", "expected"});
-  Case value;
-  if (const Json* name = find_member(json, "name")) value.name = expect_string(*name, "name");
-  value.opset = parse_opset(expect_string(expect_member(json, "opset"), "opset"));
-  value.op = expect_string(expect_member(json, "op"), "op");
-  if (const Json* attributes = find_member(json, "attributes")) {
-    value.attributes = attributes_from_json(*attributes);
-  }
-  if (const Json* indices = find_member(json, "indices")) {
-    const auto wanted =
-        indices->is_structured() ? std::nullopt : as_flag(scalar_from_json(*indices));
-    if (!wanted) throw InputError("indices must be true or false, not " + describe(*indices));
-    value.indices = *wanted;
-  }
-  const Json& input = expect_member(json, "input");
-  value.input = at_place("input", [&] { return tensor_from_json(input, std::nullopt); });
-  if (const Json* expected = find_member(json, "expected")) {
-    value.expected =
-        at_place("expected", [&] { return answer_from_json(*expected, value.input.type()); });
-  }
+Case case_from_json(const Json& json) { return read_case(json, std::nullopt); }
+
+Case case_from_file_json(const Json& json, const std::filesystem::path& folder) {
+  Case value = read_case(json, folder);
+  respell_attributes(value);
   return value;
 }
 
 Answer answer_from_json(const Json& json, ElementType input_type) {
-  expect_object(json, "an answer", {"output", "indices", "invalid", "unsupported", "open"});
-  const Json* output = find_member(json, "output");
-  const Json* invalid = find_member(json, "invalid");
-  const Json* unsupported = find_member(json, "unsupported");
-  if ((output != nullptr) + (invalid != nullptr) + (unsupported != nullptr) != 1) {
-    throw InputError("an answer has exactly one of the keys 'output', 'invalid' and 'unsupported'");
-  }
-  if (invalid != nullptr) return Invalid{expect_string(*invalid, "invalid")};
-  if (unsupported != nullptr) return Unsupported{expect_string(*unsupported, "unsupported")};
-  Outputs outputs{at_place("output", [&] { return tensor_from_json(*output, input_type); })};
-  if (const Json* indices = find_member(json, "indices")) {
-    outputs.indices =
-        at_place("indices", [&] { return tensor_from_json(*indices, ElementType::i64); });
-    outputs.index_type_stated = find_member(*indices, "dtype") != nullptr;
-  }
-  return outputs;
+  return read_answer(json, input_type, std::nullopt);
 }
 
 Case parse_case(const std::string& text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "poolcheck/core/answer.hpp"
@@ -7,6 +8,9 @@
 #include "poolcheck/formats/json.hpp"
 
 namespace poolcheck {
+
+/// Of a stored case, which may state it under the key "format".
+inline constexpr int kCaseFormat = 1;
 
 Json to_json(const Case& value);
 Json to_json(const Answer& value);
@@ -24,6 +28,10 @@ Attributes attributes_from_json(const Json& json);
 
 /// Checks the form only, and throws InputError. Whether the case is valid is for its opset to say.
 Case case_from_json(const Json& json);
+
+/// The same for a case of a file in `folder`, where the .npy files that it names are looked for.
+/// Its attributes are respelt as its opset has them.
+Case case_from_file_json(const Json& json, const std::filesystem::path& folder);
 
 /// `input_type` is the type of an output that states none. Throws InputError.
 Answer answer_from_json(const Json& json, ElementType input_type);

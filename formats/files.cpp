@@ -2,9 +2,11 @@
 
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
+#include "poolcheck/formats/limits.hpp"
 
 namespace poolcheck {
 namespace {
@@ -39,6 +41,22 @@ std::ifstream open_for_reading(const fs::path& path) {
                      (cause == ENOENT ? suggestion_for(path) : ""));
   }
   return file;
+}
+
+std::ifstream open_for_reading(const fs::path& path, std::int64_t most_bytes) {
+  std::error_code is_not_regular;
+  const std::uintmax_t bytes = fs::file_size(path, is_not_regular);
+  if (!is_not_regular && std::cmp_greater(bytes, most_bytes)) {
+    throw InputError("cannot read " + in_quotes(path.string()) + ": its " + std::to_string(bytes) +
+                     " bytes are past " + byte_limit_text(most_bytes));
+  }
+  return open_for_reading(path);
+}
+
+std::ifstream open_regular_file(const fs::path& path, std::int64_t most_bytes) {
+  if (std::error_code ignored; fs::is_other(path, ignored))
+    throw InputError("cannot read " + in_quotes(path.string()) + ": it is not a regular file");
+  return open_for_reading(path, most_bytes);
 }
 
 }  // namespace poolcheck

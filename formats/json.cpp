@@ -23,6 +23,15 @@ std::string to_text(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+std::optional<std::string_view> non_finite_name(std::string_view text) {
+  const bool is_negative = text.starts_with('-');
+  if (is_negative || text.starts_with('+')) text.remove_prefix(1);
+  const std::string word = lower_case(text);
+  if (word == "nan") return "nan";
+  if (word == "inf" || word == "infinity") return is_negative ? "-inf" : "inf";
+  return std::nullopt;
+}
+
 void expect_object(const Json& value, std::string_view what,
                    std::initializer_list<std::string_view> keys) {
   if (!value.is_object()) reject(what, "an object", value);
@@ -74,6 +83,15 @@ std::vector<std::string> optional_names(const Json& object, const char* key) {
       throw InputError(fmt::format("{} is empty; leave it out to set no condition", key));
   }
   return names;
+}
+
+void expect_format(const Json& value, std::string_view what, std::int64_t known) {
+  const Json* stated = find_member(value, "format");
+  if (const std::int64_t format = stated == nullptr ? 1 : expect_integer(*stated, "format");
+      format != known) {
+    throw InputError(fmt::format("{} format {} is unknown; this poolcheck reads format {}", what,
+                                 format, known));
+  }
 }
 
 const Json* find_member(const Json& object, const char* key) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,9 @@ using Json = nlohmann::ordered_json;
 
 /// One line of JSON. Bytes that are not UTF-8 become U+FFFD.
 std::string to_text(const Json& value);
+
+/// "nan", "inf" or "-inf", for any usual way to write one of them: "NaN", "+Infinity".
+std::optional<std::string_view> non_finite_name(std::string_view text);
 
 // Strict access to what users wrote. Each throws an InputError that names `what` or the key.
 
@@ -30,6 +34,10 @@ std::int64_t expect_integer(const Json& value, std::string_view what);
 /// The strings of the member `key`. An absent list sets no condition, so an empty one, which looks
 /// like the opposite, is refused.
 std::vector<std::string> optional_names(const Json& object, const char* key);
+
+/// Refuses a stored `what` whose key "format" names a format other than `known`. Without the key it
+/// is of the first. This comes before any other check, since a newer format may have other keys.
+void expect_format(const Json& value, std::string_view what, std::int64_t known);
 
 /// Null where the key is absent or holds null.
 const Json* find_member(const Json& object, const char* key);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -12,12 +13,10 @@
 namespace poolcheck {
 namespace {
 
-constexpr int kEnd = std::streambuf::traits_type::eof();
-constexpr std::size_t kDeepestNesting = 64;
 constexpr std::size_t kLongestCause = 300;
 
 /// Builds a value from the parser's events. Unlike the library's own builder it refuses a repeated
-/// key, which would silently replace the first, and bounds the depth.
+/// key, which would silently replace the first.
 class Builder {
  public:
   explicit Builder(Json& root) : root_(root) {}
@@ -30,7 +29,13 @@ class Builder {
   bool number_float(double value, const std::string& /*text*/) { return add(value); }
   bool string(std::string& value) { return add(std::move(value)); }
   static bool binary(Json::binary_t& /*value*/) { return false; }
-  bool start_object(std::size_t /*size*/) { return open(Json::object()); }
+  bool start_object(std::size_t /*size*/) {
+    // An object that grows copies its members, long tensors and all.
+    constexpr std::size_t kUsualKeys = 8;
+    open(Json::object());
+    open_.back()->get_ref<Json::object_t&>().reserve(kUsualKeys);
+    return true;
+  }
   bool start_array(std::size_t /*size*/) { return open(Json::array()); }
   bool end_object() { return close(); }
   bool end_array() { return close(); }
@@ -64,9 +69,6 @@ class Builder {
   }
 
   bool open(Json container) {
-    if (open_.size() == kDeepestNesting) {
-      return stop(fmt::format("JSON is nested more than {} levels deep", kDeepestNesting));
-    }
     open_.push_back(&place(std::move(container)));
     return true;
   }
@@ -87,84 +89,135 @@ class Builder {
   std::string error_;
 };
 
-}  // namespace
-
-JsonStream::Cursor::int_type JsonStream::Cursor::uflow() {
-  const int_type letter = source_.sbumpc();
-  if (letter == kEnd) return letter;
-  if (after_newline_) {
-    ++line_;
-    column_ = 0;
+/// Lets the parser read a text in place, and tells how far it has come.
+class TextBuffer : public std::streambuf {
+ public:
+  explicit TextBuffer(const std::string& text) {
+    char* const start = const_cast<char*>(text.data());
+    setg(start, start, start + text.size());
   }
-  ++column_;
-  after_newline_ = letter == '\n';
-  return letter;
+  std::size_t last_offset() const { return gptr() == eback() ? 0 : gptr() - eback() - 1; }
+};
+
+struct Mistake {
+  std::string cause;
+  std::size_t offset;
+  bool is_at_end;
+};
+
+std::optional<Mistake> build(const std::string& text, Json& value) {
+  TextBuffer buffer(text);
+  std::istream stream(&buffer);
+  Builder builder(value);
+  if (Json::sax_parse(stream, &builder)) return std::nullopt;
+  return Mistake{builder.error(), buffer.last_offset(), stream.eof()};
 }
 
-JsonStream::JsonStream(std::istream& stream, std::string source)
-    : cursor_(*stream.rdbuf()), source_(std::move(source)) {}
+void pair_objects(const Json& value, const std::vector<LineRange>& objects,
+                  std::map<const Json*, LineRange>& lines) {
+  if (value.is_object()) lines.emplace(&value, objects.at(lines.size()));
+  if (!value.is_structured()) return;
+  for (const Json& inner : value) pair_objects(inner, objects, lines);
+}
+
+}  // namespace
+
+JsonStream::JsonStream(std::istream& stream, std::string source, std::int64_t most_bytes)
+    : scanner_(*stream.rdbuf(), std::move(source), most_bytes) {}
 
 bool JsonStream::next(Json& value) {
-  for (int letter = peek_past_blanks();; letter = peek_past_blanks()) {
-    if (letter == kEnd) {
-      if (in_array_) fail("the array is not closed");
+  has_reached_value_ = false;
+  if (scanner_.has_given_up()) return false;
+  scanner_.set_mode(JsonScanner::Mode::records);
+  // Only now, as the writer may have been waiting to hear of the error.
+  if (is_astray_) {
+    passed_ = Passed::mistake;
+    scanner_.skip_to_next_record();
+  }
+  if (!find_value()) return false;
+  has_reached_value_ = true;
+  passed_ = Passed::mistake;
+  parse(value);
+  passed_ = Passed::value;
+  return true;
+}
+
+bool JsonStream::find_value() {
+  while (true) {
+    is_astray_ = true;
+    const int letter = scanner_.peek_past_blanks();
+    is_astray_ = false;
+    const TextPosition here = scanner_.position();
+    const Passed last = passed_;
+    if (letter == JsonScanner::kEnd) {
+      if (std::exchange(in_array_, false) && last != Passed::mistake)
+        scanner_.fail(here, "the array is not closed");
       return false;
     }
-    if (letter != (in_array_ ? ']' : '[')) break;
-    cursor_.sbumpc();
-    in_array_ = !in_array_;
-    after_element_ = false;
+    if (letter == ',') {
+      scanner_.take();
+      passed_ = Passed::comma;
+      if (!in_array_) scanner_.fail(here, "malformed JSON: a comma outside an array");
+      if (last == Passed::bracket || last == Passed::comma)
+        scanner_.fail(here, "malformed JSON: expected a value before ','");
+    } else if (letter == (in_array_ ? ']' : '[')) {
+      scanner_.take();
+      passed_ = Passed::bracket;
+      in_array_ = !in_array_;
+      if (!in_array_ && last == Passed::comma)
+        scanner_.fail(here, "malformed JSON: expected a value between ',' and ']'");
+    } else if (in_array_ && last == Passed::value) {
+      passed_ = Passed::mistake;
+      is_astray_ = letter != '{';
+      scanner_.fail(here, "malformed JSON: expected ',' or ']'");
+    } else if (letter != '{' && here.line == value_end_line_ &&
+               (!in_array_ || last == Passed::mistake)) {
+      is_astray_ = true;
+      scanner_.fail(here, "more text follows the JSON value");
+    } else {
+      return true;
+    }
   }
-  if (after_element_ && cursor_.sbumpc() != ',') fail("malformed JSON: expected ',' or ']'");
-  parse(value);
-  after_element_ = in_array_;
-  return true;
 }
 
 Json JsonStream::only_value() {
   Json value;
+  if (scanner_.peek_past_blanks() == JsonScanner::kEnd)
+    scanner_.fail(scanner_.position(), "it is empty, and should hold a JSON value");
   parse(value);
-  if (peek_past_blanks() != kEnd) {
-    cursor_.sbumpc();
-    fail("more text follows the JSON value");
-  }
+  if (scanner_.peek_past_blanks() != JsonScanner::kEnd)
+    scanner_.fail(scanner_.position(), "more text follows the JSON value");
   return value;
 }
 
-std::string JsonStream::place() const { return fmt::format("{}:{}", source_, value_line_); }
+std::map<const Json*, LineRange> JsonStream::lines_of_objects(const Json& root) const {
+  std::map<const Json*, LineRange> lines;
+  pair_objects(root, scanner_.objects(), lines);
+  return lines;
+}
 
-int JsonStream::peek_past_blanks() {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  while (true) {
-    const int letter = cursor_.sgetc();
-    if (letter == 0xff || letter == 0xfe) fail("the text looks like UTF-16; save it as UTF-8");
-    if (letter == 0xef) {
-      // Anywhere between values, since files that start with one get concatenated.
-      for (const char mark : kByteOrderMark) {
-        if (static_cast<char>(cursor_.sbumpc()) != mark) fail("malformed JSON: expected a value");
-      }
-    } else if (letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n') {
-      cursor_.sbumpc();
-    } else {
-      return letter;
-    }
-  }
+std::string JsonStream::place() const {
+  return fmt::format("{}:{}", scanner_.source(), value_line_);
 }
 
 void JsonStream::parse(Json& value) {
-  peek_past_blanks();
-  value_line_ = cursor_.next_line();
-  std::istream stream(&cursor_);
-  Builder builder(value);
-  if (!Json::sax_parse(stream, &builder, Json::input_format_t::json, /*strict=*/false)) {
-    const bool began_earlier = value_line_ < cursor_.line();
-    fail(builder.error() +
-         (began_earlier ? fmt::format(" (in the value that starts on line {})", value_line_) : ""));
-  }
-}
-
-void JsonStream::fail(const std::string& cause) const {
-  throw InputError(fmt::format("{}:{}:{}: {}", source_, cursor_.line(), cursor_.column(), cause));
+  value_line_ = scanner_.position().line;
+  is_astray_ = true;
+  scanner_.start_value();
+  std::optional<Mistake> mistake;
+  JsonScanner::Stop stop{};
+  // A first line that is wrong already does not wait for a second.
+  do {
+    stop = scanner_.scan();
+    mistake = build(scanner_.text(), value);
+  } while (stop == JsonScanner::Stop::first_line && mistake && mistake->is_at_end);
+  is_astray_ = stop == JsonScanner::Stop::first_line;
+  value_end_line_ = stop == JsonScanner::Stop::complete ? scanner_.position().line : 0;
+  if (!mistake) return scanner_.drop_text();
+  const TextPosition where = scanner_.position_of(mistake->offset);
+  if (where.line > value_line_)
+    mistake->cause += fmt::format(" (in the value that starts on line {})", value_line_);
+  scanner_.fail(where, mistake->cause);
 }
 
 }  // namespace poolcheck

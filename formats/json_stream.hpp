@@ -2,10 +2,13 @@
 
 #include <cstdint>
 #include <istream>
-#include <streambuf>
+#include <map>
 #include <string>
+#include <vector>
 
 #include "poolcheck/formats/json.hpp"
+#include "poolcheck/formats/json_scanner.hpp"
+#include "poolcheck/formats/limits.hpp"
 
 namespace poolcheck {
 
@@ -13,47 +16,39 @@ namespace poolcheck {
 /// pipe whose writer waits for an answer. Errors are InputErrors that start with "source:line".
 class JsonStream {
  public:
-  JsonStream(std::istream& stream, std::string source);
+  JsonStream(std::istream& stream, std::string source, std::int64_t most_bytes = kMostJsonBytes);
 
   /// Reads the next value into `value`, or returns false at the end. Values follow one another,
-  /// and an array at the top level stands for its elements.
+  /// and an array at the top level stands for its elements. An object that starts a line is a new
+  /// value unless it follows a key. After an error it can be called again, for the values after it.
   bool next(Json& value);
+  /// Whether the last call got as far as a value, and did not stop at a mistake between two.
+  bool has_reached_value() const { return has_reached_value_; }
 
   /// The value of a text that holds exactly one.
   Json only_value();
+  /// Those of the text that only_value has read.
+  const std::vector<JsonComment>& comments() const { return scanner_.comments(); }
+  /// Where each object within `root` is, which only_value has returned.
+  std::map<const Json*, LineRange> lines_of_objects(const Json& root) const;
 
   /// "source:line" of the start of the value last read.
   std::string place() const;
 
  private:
-  /// Passes characters through and counts them.
-  class Cursor : public std::streambuf {
-   public:
-    explicit Cursor(std::streambuf& source) : source_(source) {}
-    /// Of the character last read.
-    std::int64_t line() const { return line_; }
-    std::int64_t column() const { return column_; }
-    std::int64_t next_line() const { return after_newline_ ? line_ + 1 : line_; }
+  enum class Passed { bracket, value, comma, mistake };
 
-   private:
-    int_type underflow() override { return source_.sgetc(); }
-    int_type uflow() override;
-
-    std::streambuf& source_;
-    std::int64_t line_ = 1;
-    std::int64_t column_ = 0;
-    bool after_newline_ = false;
-  };
-
-  int peek_past_blanks();
+  bool find_value();
   void parse(Json& value);
-  [[noreturn]] void fail(const std::string& cause) const;
 
-  Cursor cursor_;
-  std::string source_;
+  JsonScanner scanner_;
   std::int64_t value_line_ = 1;
+  std::int64_t value_end_line_ = 0;
+  Passed passed_ = Passed::bracket;
   bool in_array_ = false;
-  bool after_element_ = false;
+  bool has_reached_value_ = false;
+  /// Set while reading, so that it stays set if an error leaves the scanner within a value.
+  bool is_astray_ = false;
 };
 
 }  // namespace poolcheck

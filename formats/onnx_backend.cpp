@@ -11,6 +11,7 @@
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/formats/files.hpp"
+#include "poolcheck/formats/limits.hpp"
 #include "poolcheck/formats/onnx_model.hpp"
 #include "poolcheck/formats/reshape.hpp"
 
@@ -27,7 +28,7 @@ class NotACase : public std::runtime_error {
 
 template <class Message>
 Message read_message(const fs::path& path, std::string_view what) {
-  std::ifstream file = open_for_reading(path);
+  std::ifstream file = open_regular_file(path, kMostModelBytes);
   Message message;
   if (!message.ParseFromIstream(&file) || message.ByteSizeLong() == 0) {
     throw InputError(
@@ -83,6 +84,7 @@ Tensor tensor_of(const onnx::TensorProto& proto) {
     throw InputError(fmt::format("a tensor of {} and shape {} holds {} bytes", name(type),
                                  to_string(shape), bytes.size()));
   }
+  checked_element_count(shape);
   Tensor tensor(type, shape);
   std::ranges::copy(std::as_bytes(std::span(bytes)), tensor.bytes().begin());
   return tensor;

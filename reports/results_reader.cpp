@@ -218,11 +218,7 @@ Evidence read_evidence(const Json& json, const Json& rules, const std::vector<Fi
 
 Result read_result(const Json& json) {
   if (!json.is_object()) throw InputError("a result must be an object, not " + describe(json));
-  const std::int64_t format = expect_integer(expect_member(json, "format"), "format");
-  if (format != kResultsFormat) {
-    throw InputError(fmt::format("results format {} is unknown; this poolcheck reads format {}",
-                                 format, kResultsFormat));
-  }
+  expect_format(json, "results", kResultsFormat);
   const Json& summary = object_member(json, "summary");
   const Json& rules = object_member(json, "rules");
   Result result{.run = at_place("run", [&] { return read_run(object_member(json, "run")); }),
@@ -257,7 +253,7 @@ Result read_results(const std::filesystem::path& path) {
   std::error_code ignored;
   const std::filesystem::path file =
       std::filesystem::is_directory(path, ignored) ? path / kResultsFile : path;
-  std::ifstream text = open_for_reading(file);
+  std::ifstream text = open_for_reading(file, kMostJsonBytes);
   return read_results(text, printable(file.string()));
 }
 

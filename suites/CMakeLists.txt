@@ -1,6 +1,7 @@
 poolcheck_library(
   suites
   baseline.cpp
+  case_spool.cpp
   comparison.cpp
   eval.cpp
   explain.cpp
@@ -24,5 +25,8 @@ endforeach()
 poolcheck_tests(
   suites
   SOURCES tests/baseline_test.cpp tests/diagnosis_test.cpp tests/gate_test.cpp tests/judge_test.cpp
-          tests/properties_test.cpp tests/results_test.cpp
+          tests/properties_test.cpp tests/replay_test.cpp tests/results_test.cpp
   NEEDS poolcheck_libtorch)
+if(POOLCHECK_TESTS)
+  poolcheck_embed(suites_tests tests/golden/baseline.json)
+endif()

@@ -21,7 +21,7 @@
 namespace poolcheck {
 namespace {
 
-constexpr std::int64_t kFormat = 1;
+constexpr std::int64_t kBaselineFormat = 1;
 
 constexpr std::array kShipped{
 #include "libtorch.json.inc"
@@ -82,14 +82,14 @@ BaselineEntry read_entry(const Json& json) {
     entry.selection.types.push_back(parse_element_type(name));
   entry.selection.check();
   for (const std::string& name : optional_names(json, "situations"))
-    entry.situations.push_back(&situation_named(name));
+    entry.situations.push_back(&situation_named(lower_case(name)));
   if (const Json* kind = find_member(json, "kind"))
-    entry.kind = kind_named(expect_string(*kind, "kind"));
+    entry.kind = kind_named(lower_case(expect_string(*kind, "kind")));
   if (const Json* rule = find_member(json, "rule"))
-    entry.rule = &rule_named(expect_string(*rule, "rule"));
+    entry.rule = &rule_named(lower_case(expect_string(*rule, "rule")));
   entry.paths = optional_names(json, "paths");
   if (const Json* cause = find_member(json, "cause"))
-    entry.cause = &cause_named(expect_string(*cause, "cause"));
+    entry.cause = &cause_named(lower_case(expect_string(*cause, "cause")));
   if (const Json* id = find_member(json, "id")) {
     entry.id = expect_string(*id, "id");
     if (entry.id.empty()) throw InputError("id is empty");
@@ -98,27 +98,30 @@ BaselineEntry read_entry(const Json& json) {
   return entry;
 }
 
-std::vector<BaselineEntry> read_entries(const Json& json, const std::string& source) {
-  // Before the keys, since a newer format may have others.
-  if (json.is_object()) {
-    const std::int64_t format = expect_integer(expect_member(json, "format"), "format");
-    if (format != kFormat) {
-      throw InputError(fmt::format("baseline format {} is unknown; this poolcheck reads format {}",
-                                   format, kFormat));
+std::vector<BaselineEntry> read_entries(std::istream& text, const std::string& source) {
+  JsonStream stream(text, source, kMostBaselineBytes);
+  const Json json = stream.only_value();
+  const std::map<const Json*, LineRange> lines = stream.lines_of_objects(json);
+  at_place(stream.place(), [&] {
+    expect_format(json, "baseline", kBaselineFormat);
+    expect_object(json, "a baseline", {"format", "entries", "retired"});
+    expect_array(json, "entries");
+    if (find_member(json, "retired") != nullptr) expect_array(json, "retired");
+  });
+  const auto read_list = [&](const char* key) {
+    std::vector<BaselineEntry> entries;
+    for (const Json& entry : json.at(key)) {
+      const std::string item = fmt::format("{}[{}]", key, entries.size());
+      const std::string line =
+          entry.is_object() ? fmt::format("{}:{}", source, lines.at(&entry).first) : source;
+      entries.push_back(
+          at_place(fmt::format("{}: {}", line, item), [&] { return read_entry(entry); }));
+      entries.back().place = fmt::format("{}: {}", source, item);
     }
-  }
-  expect_object(json, "a baseline", {"format", "entries", "retired"});
-  if (find_member(json, "retired") != nullptr) {
-    for (const Json& entry : expect_array(json, "retired"))
-      at_place("retired", [&] { return read_entry(entry); });
-  }
-  std::vector<BaselineEntry> entries;
-  for (const Json& entry : expect_array(json, "entries")) {
-    const std::string place = fmt::format("entries[{}]", entries.size());
-    entries.push_back(at_place(place, [&] { return read_entry(entry); }));
-    entries.back().place = fmt::format("{}: {}", source, place);
-  }
-  return entries;
+    return entries;
+  };
+  if (find_member(json, "retired") != nullptr) read_list("retired");
+  return read_list("entries");
 }
 
 }  // namespace
@@ -170,14 +173,12 @@ void Baseline::add_shipped() {
 }
 
 void Baseline::add_file(const std::filesystem::path& path) {
-  std::ifstream file = open_for_reading(path);
+  std::ifstream file = open_for_reading(path, kMostBaselineBytes);
   add(file, printable(path.string()));
 }
 
 void Baseline::add(std::istream& text, const std::string& source) {
-  const Json json = JsonStream(text, source).only_value();
-  std::ranges::move(at_place(source, [&] { return read_entries(json, source); }),
-                    std::back_inserter(entries_));
+  std::ranges::move(read_entries(text, source), std::back_inserter(entries_));
 }
 
 const BaselineEntry* Baseline::cover_of(const Incident& incident) const {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <ostream>
 
+#include "poolcheck/formats/case_files.hpp"
 #include "poolcheck/targets/target.hpp"
 
 namespace poolcheck {
@@ -12,5 +13,9 @@ namespace poolcheck {
 /// Where the target breaks down the line is {"error": ...}, and the result is false.
 bool eval_cases(const std::filesystem::path& file, Target* target, Seconds timeout,
                 std::ostream& out);
+
+/// The same, but a case that cannot be read goes to `take_bad`, and gets such a line too.
+bool eval_cases(const std::filesystem::path& file, Target* target, Seconds timeout,
+                std::ostream& out, const TakeBadCase& take_bad);
 
 }  // namespace poolcheck

@@ -10,6 +10,7 @@
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/formats/files.hpp"
+#include "poolcheck/formats/limits.hpp"
 #include "poolcheck/formats/models/readers.hpp"
 
 namespace poolcheck {
@@ -63,7 +64,11 @@ ModelPools read_either(std::istream& file, const ModelRequest& request) {
   file.clear();
   const std::int64_t bytes = file.seekg(0, std::ios::end).tellg();
   file.seekg(0);
-  if (looks_like_xml(start)) return models::read_ir(file, request);
+  if (looks_like_xml(start)) {
+    if (bytes > kMostModelBytes)
+      throw InputError("the XML is past " + byte_limit_text(kMostModelBytes));
+    return models::read_ir(file, request);
+  }
   // Protobuf writes fields in order, and the first of a model is its ir_version.
   if (!start.starts_with('\x08')) throw InputError(other_kind(start, request.path));
   return models::read_onnx(file, bytes, request);
@@ -72,12 +77,7 @@ ModelPools read_either(std::istream& file, const ModelRequest& request) {
 }  // namespace
 
 ModelPools read_model(const ModelRequest& request) {
-  // Opening a pipe would wait for its writer, and weights are skipped by seeking.
-  if (std::error_code ignored; std::filesystem::is_other(request.path, ignored)) {
-    throw InputError("cannot read " + in_quotes(request.path.string()) +
-                     ": it is not a regular file");
-  }
-  std::ifstream file = open_for_reading(request.path);
+  std::ifstream file = open_regular_file(request.path);
   return at_place(printable(request.path.string()), [&] { return read_either(file, request); });
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "poolcheck/core/input_error.hpp"
+#include "poolcheck/formats/limits.hpp"
 #include "poolcheck/formats/models/onnx.hpp"
 #include "poolcheck/formats/models/readers.hpp"
 
@@ -57,6 +58,11 @@ bool is_left_out(Message message, std::uint64_t field, bool is_large) {
          field != TensorMessage::kDataTypeFieldNumber;
 }
 
+void check_kept_bytes(std::int64_t bytes) {
+  if (bytes > kMostModelBytes)
+    throw InputError("the model without its weights is past " + byte_limit_text(kMostModelBytes));
+}
+
 class WeightFilter {
  public:
   WeightFilter(std::istream& file, std::int64_t bytes) : file_(file), bytes_(bytes) {}
@@ -75,6 +81,7 @@ class WeightFilter {
       append_varint(kept, tag);
       copy_value(message, tag, end, graphs, is_wanted, kept);
       if (!is_wanted) kept.resize(before);
+      check_kept_bytes(std::ssize(kept));
     }
     if (message == Message::tensor && is_large) {
       append_varint(kept, std::uint64_t{TensorMessage::kDataLocationFieldNumber} << 3U);
@@ -136,6 +143,7 @@ class WeightFilter {
   }
 
   void read_up_to(std::int64_t end, std::string& kept) {
+    check_kept_bytes(std::ssize(kept) + (end - position_));
     const std::size_t before = kept.size();
     kept.resize(before + static_cast<std::size_t>(end - position_));
     if (!file_.read(&kept[before], end - position_)) refuse("the file cannot be read");

@@ -2,7 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <nlohmann/json.hpp>
+#include <sstream>
+#include <utility>
+
 #include "poolcheck/core/tests/support.hpp"
+#include "poolcheck/formats/json_stream.hpp"
 #include "poolcheck/formats/tests/make_case.hpp"
 
 namespace poolcheck {
@@ -43,6 +48,10 @@ TEST(CaseText, ReadsTheDocumentedForm) {
   EXPECT_EQ(parse_case(to_text(question)), question);
 }
 
+TEST(CaseText, SaysThatATextIsEmpty) {
+  EXPECT_TRUE(contains(input_error_of([] { parse_case("# Later.\n"); }), "case:2:1: it is empty"));
+}
+
 TEST(CaseText, KeepsEveryValueBitForBit) {
   for (const ElementType type : kElementTypes) {
     const ElementTraits& limits = traits(type);
@@ -75,7 +84,21 @@ TEST(CaseFile, ErrorsNameThePlaceTheCauseAndTheNearestSpelling) {
       {changed("f32", "f23"), "c.json:2: input: unknown dtype 'f23'; did you mean 'f32'?"},
       {changed(R"("op":"GlobalMaxPool",)", ""), "c.json:2: the key 'op' is missing"},
       {changed("[1,2]", "[1]"), "has 2 elements, but data, which is flat, has 1"},
-      {changed("[1,2]", "[[1],[2]]"), "data[0]: an array is not a number"},
+      {changed("[1,2]", "[1,[2]]"), "data[1]: an array is not a number"},
+      {changed("[1,2]", "[[1],2]"), "data[1]: 2, where the first of its kind is an array of 1"},
+      {changed("[1,2]", "[[[1],[2,3]]]"), "data[0][1]: an array of 2, where the first"},
+      {changed("[1,2]", "[[1,null]]"), "data[0][1]: null is not a number"},
+      {changed("[1,2]", "[[1,2],[3,4]]"), "shape is [1, 1, 2], but data has the shape [2, 2]"},
+      {changed("[1,2]", R"("1 2")"), "data must be an array or the name of a .npy file"},
+      {changed(R"("shape":[1,1,2],)", ""), "the key 'shape' is missing"},
+      {changed("f32", "float"), "32 bits in torch and 64 in NumPy; write f32 or f64"},
+      {changed(R"("opset")", R"("format":2,"new":0,"opset")"),
+       "c.json:2: case format 2 is unknown; this poolcheck reads format 1"},
+      {changed(R"(tract","op":"GlobalMaxPool","attributes":{)",
+               R"(openvino:1","op":"AvgPool","attributes":{"exclude_pad":1,"exclude-pad":0)"),
+       "are one attribute, and both are given"},
+      {changed("[1,2]", "[NaN,-0,x]"), "c.json:2:109: malformed JSON"},
+      {"/* " + kLine, "c.json:2:1: malformed JSON: the comment is not closed"},
       {changed("[1,2]", "[1,1e39]"), "data[1]: 1e+39 is not a value of f32"},
       {changed("[1,2]", "[1,1e999]"), "malformed JSON: number overflow"},
       {changed(R"(f32","shape":[1,1,2],"data":[1,)", R"(u8","shape":[1,1,2],"data":[256,)"),
@@ -97,6 +120,114 @@ TEST(CaseFile, ErrorsNameThePlaceTheCauseAndTheNearestSpelling) {
       {"7", "a case must be an object, not 7"}};
   for (const auto& [text, message] : mistakes)
     EXPECT_TRUE(contains(error_in(std::string(kLine).append("\n").append(text)), message));
+}
+
+// The format is released: these files never change.
+const std::string kGoldenCases =
+#include "cases.jsonl.inc"
+    ;
+const std::string kGoldenCasesAsTyped =
+#include "cases-as-typed.json.inc"
+    ;
+
+TEST(CaseFile, EveryFormGivesTheGoldenCases) {
+  std::string from_windows = "\xef\xbb\xbf";
+  for (const char letter : kGoldenCasesAsTyped)
+    from_windows.append(letter == '\n' ? 1 : 0, '\r').push_back(letter);
+  const ScratchFolder folder;
+  for (const std::string& content : {kGoldenCases, kGoldenCasesAsTyped, from_windows}) {
+    std::string clean;
+    for_each_case(folder.write("c.json", content),
+                  [&](const StoredCase& stored) { clean += to_text(stored.value) + '\n'; });
+    EXPECT_EQ(clean, kGoldenCases);
+  }
+}
+
+/// "c" for each case, "E" for each bad one, and "e" for each other error.
+std::string outline_of(const std::string& content) {
+  const ScratchFolder folder;
+  std::string outline;
+  for_each_case(
+      folder.write("c.json", content),
+      [&](const StoredCase& stored) { outline += to_text(stored.value) == kLine ? 'c' : '?'; },
+      [&](const BadCase& bad) { outline += bad.takes_place_of_case ? 'E' : 'e'; });
+  return outline;
+}
+
+TEST(CaseFile, ADamagedLineIsOneBadCaseAndLosesNoOther) {
+  const auto among_good = [](const std::string& line) {
+    std::string outline = outline_of(kLine + '\n' + line + '\n' + kLine + '\n' + kLine);
+    std::erase(outline, 'e');
+    return outline;
+  };
+  for (std::size_t at = 1; at < kLine.size(); ++at) {
+    EXPECT_EQ(among_good(kLine.substr(0, at)), "cEcc") << kLine.substr(0, at);
+    for (const char* slip : {"", "\"", "}", "]", "[", ",", "\\", "#"}) {
+      const std::string line = std::string(kLine).replace(at, 1, slip);
+      const std::string outline = among_good(line);
+      // Cases may share a line, so this makes two of one.
+      const bool is_split =
+          line.find("}{") != std::string::npos || line.find("]{") != std::string::npos;
+      EXPECT_TRUE(outline.size() == (is_split ? 5 : 4) && outline[0] == 'c' &&
+                  outline.ends_with("cc"))
+          << outline << " for " << line;
+    }
+  }
+  EXPECT_EQ(among_good("Cases\nof Monday"), "cEEcc");
+  EXPECT_EQ(among_good(std::string(1, '\0')), "ccc");
+  EXPECT_EQ(among_good("{\"a\":" + std::string(100, '[')), "cEcc");
+}
+
+TEST(CaseFile, ABadCaseLosesNoOtherOfAnArray) {
+  const std::string repeated = changed("{},", R"({"p":1,"p":2},)");
+  EXPECT_EQ(outline_of("[" + kLine + "," + repeated + ",7,{oops}," + kLine + "]"), "cEEEc");
+  EXPECT_EQ(outline_of("[" + kLine + kLine + ",]"), "cece");
+  EXPECT_EQ(outline_of(kLine + ",\n" + kLine), "cec");
+  const std::string pretty = Json::parse(kLine).dump(2);
+  for (const char* lost : {"\"", "}", "]", ","}) {
+    const std::string damaged = std::string(pretty).erase(pretty.find(lost), 1);
+    EXPECT_EQ(outline_of("[\n" + damaged + ",\n" + pretty + ",\n" + damaged + "\n]"), "EcE")
+        << lost;
+  }
+}
+
+TEST(CaseFile, IsRefusedPastTheLimits) {
+  std::string ones;
+  std::string keys;
+  for (int number = 0; number < kMostKeys; ++number) {
+    if (std::cmp_less(number, kHighestRank)) ones += "1,";
+    keys += "\"" + std::to_string(number) + "\":0,";
+  }
+  EXPECT_TRUE(
+      contains(error_in(changed("1,1,2", ones + "2")), "rank of 33 is past the limit of 32"));
+  EXPECT_TRUE(contains(error_in(changed("[1,2]", std::string(33, '[') + std::string(33, ']'))),
+                       "rank of 33"));
+  EXPECT_TRUE(contains(error_in(changed("1,1,2", "1,1,134217729")), "limit of 134217728 elements"));
+  EXPECT_TRUE(contains(error_in("{" + keys + "\"a\":0}"), "past the limit of 4096 keys"));
+  EXPECT_TRUE(contains(error_in(changed("tract", std::string(kMostTokenBytes, 'x'))),
+                       "past the limit of 16 MiB; the rest is not read"));
+
+  const ScratchFolder folder;
+  const std::filesystem::path sparse = folder.write("c.json", kLine);
+  std::filesystem::resize_file(sparse, kMostJsonBytes + 1);
+  EXPECT_TRUE(contains(input_error_of([&] { read_cases({sparse}); }), "past the limit of 4 GiB"));
+  EXPECT_TRUE(contains(input_error_of([] { read_cases({"/dev/zero"}); }), "this is not text"));
+  std::istringstream pipe("[" + std::string(1 << 20, ' ') + "]");
+  EXPECT_TRUE(contains(input_error_of([&] { JsonStream(pipe, "pipe", 1 << 20).only_value(); }),
+                       "the JSON value is past the limit of 1 MiB"));
+}
+
+TEST(CaseFolder, GoesOnAfterAFileThatCannotBeRead) {
+  const ScratchFolder folder;
+  folder.write("a/model.onnx", "not a model");
+  std::filesystem::create_symlink("absent", folder.path() / "b.json");
+  folder.write("c.json", "\xff\xfe{");
+  folder.write("results.json", kLine + '\n' + kLine);
+  std::string outline;
+  stream_cases(
+      {folder.path()}, [&](const StoredCase& /*stored*/) { outline += 'c'; },
+      [&](const BadCase& /*bad*/) { outline += 'e'; });
+  EXPECT_EQ(outline, "eeecc");
 }
 
 TEST(CaseFolder, IsSearchedInOrderOfNameAndOnce) {

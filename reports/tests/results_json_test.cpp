@@ -101,6 +101,8 @@ TEST(ResultsJson, RefusesANewerFormatByNameButPassesOverNewKeys) {
   Json json = Json::parse(kGolden);
   json["novelty"] = json["run"]["novelty"] = json["findings"][0]["novelty"] = 1;
   EXPECT_EQ(results_json(read_text(to_text(json))), kGolden);
+  json.erase("format");
+  EXPECT_EQ(results_json(read_text(to_text(json))), kGolden);
   json["format"] = 2;
   EXPECT_EQ(input_error_of([&] { read_text(to_text(json)); }),
             "r.json: results format 2 is unknown; this poolcheck reads format 1");

@@ -9,6 +9,7 @@
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/formats/files.hpp"
 #include "poolcheck/formats/json_stream.hpp"
+#include "poolcheck/formats/tensor_json.hpp"
 #include "poolcheck/suites/diagnosis/cause.hpp"
 #include "poolcheck/targets/registry.hpp"
 
@@ -49,7 +50,11 @@ void widen(Json& entry, const Json& old) {
   entry["reason"] = old.at("reason");
   for (const char* key : {"ops", "dtypes", "situations"}) {
     std::vector<std::string> names = optional_names(entry, key);
-    const std::vector<std::string> former = optional_names(old, key);
+    std::vector<std::string> former = optional_names(old, key);
+    for (std::string& one : former) {
+      if (key == std::string_view("dtypes")) one = name(parse_element_type(one));
+      if (key == std::string_view("situations")) one = lower_case(one);
+    }
     if (key == std::string_view("situations") || former.empty() || names.empty()) {
       std::erase_if(names, [&](const auto& one) { return std::ranges::count(former, one) == 0; });
     } else {
@@ -62,57 +67,90 @@ void widen(Json& entry, const Json& old) {
   }
 }
 
-/// An entry a paragraph and a key a line, so that a review shows what changed.
-std::string list_text(const std::vector<Json>& entries) {
-  std::vector<std::string> paragraphs;
-  for (const Json& entry : entries) {
+/// An entry, and the comments above it or in it.
+struct Paragraph {
+  Json entry;
+  std::vector<std::string> comments;
+};
+
+std::string comment_lines(const std::vector<std::string>& comments, std::string_view indent) {
+  std::string text;
+  for (const std::string& comment : comments) text.append(indent).append(comment).append("\n");
+  return text;
+}
+
+/// A key a line, so that a review shows what changed.
+std::string list_text(const std::vector<Paragraph>& paragraphs) {
+  std::vector<std::string> texts;
+  for (const auto& [entry, comments] : paragraphs) {
     std::vector<std::string> lines;
     for (const auto& member : entry.items())
       lines.push_back(
           fmt::format("      {}: {}", to_text(Json(member.key())), to_text(member.value())));
-    paragraphs.push_back(fmt::format("\n    {{\n{}\n    }}", fmt::join(lines, ",\n")));
+    texts.push_back(fmt::format("\n{}    {{\n{}\n    }}", comment_lines(comments, "    "),
+                                fmt::join(lines, ",\n")));
   }
-  return fmt::format("[{}{}]", fmt::join(paragraphs, ","), entries.empty() ? "" : "\n  ");
+  return fmt::format("[{}{}]", fmt::join(texts, ","), paragraphs.empty() ? "" : "\n  ");
 }
 
 class Update {
  public:
   explicit Update(const std::filesystem::path& file) : source_(printable(file.string())) {
     if (!std::filesystem::exists(file)) return;
-    std::ifstream stream = open_for_reading(file);
-    const Json old = JsonStream(stream, source_).only_value();
-    entries_ = expect_array(old, "entries").get<std::vector<Json>>();
-    if (const Json* retired = find_member(old, "retired"))
-      retired_ = retired->get<std::vector<Json>>();
+    std::ifstream text = open_for_reading(file, kMostBaselineBytes);
+    JsonStream stream(text, source_, kMostBaselineBytes);
+    const Json old = stream.only_value();
+    const std::map<const Json*, LineRange> lines = stream.lines_of_objects(old);
+    auto comment = stream.comments().begin();
+    const auto comments_up_to = [&](std::int64_t line) {
+      std::vector<std::string> comments;
+      for (; comment != stream.comments().end() && comment->line <= line; ++comment)
+        comments.push_back(comment->text);
+      return comments;
+    };
+    heading_ = comments_up_to(lines.at(&old).first - 1);
+    for (const auto& list : old.items()) {
+      if (!list.value().is_array()) continue;
+      for (const Json& entry : list.value()) {
+        (list.key() == "retired" ? retired_ : entries_)
+            .push_back({entry, comments_up_to(lines.at(&entry).last)});
+      }
+    }
+    ending_ = comments_up_to(INT64_MAX);
   }
 
   /// Returns the reason.
   std::string accept(const Finding& finding, const Result& result) {
-    Json entry = entry_of(finding);
-    const auto is_its = [&](const Json& old) { return old.value("id", "") == finding.id; };
+    Paragraph fresh{entry_of(finding)};
+    const auto is_its = [&](const Paragraph& old) {
+      const Json* id = find_member(old.entry, "id");
+      return id != nullptr && *id == finding.id;
+    };
     for (std::size_t number = 0; number < entries_.size(); ++number) {
       if (!is_its(entries_[number]) || use_of(number, result) == nullptr) continue;
-      widen(entry, entries_[number]);
-      entries_[number] = entry;
+      widen(fresh.entry, entries_[number].entry);
+      entries_[number].entry = fresh.entry;
       touched_.push_back(number);
-      return entry.at("reason");
+      return fresh.entry.at("reason");
     }
     if (const auto old = std::ranges::find_if(retired_, is_its); old != retired_.end()) {
-      entry["reason"] = old->at("reason");
+      fresh.entry["reason"] = old->entry.at("reason");
+      fresh.comments = old->comments;
       retired_.erase(old);
     }
-    if (std::ranges::none_of(added_, is_its)) added_.push_back(entry);
-    return entry.at("reason");
+    if (std::ranges::none_of(added_, is_its)) added_.push_back(fresh);
+    return fresh.entry.at("reason");
   }
 
   std::string finish(Result& result) {
-    std::vector<Json> kept;
+    std::vector<Paragraph> kept;
     for (std::size_t number = 0; number < entries_.size(); ++number) {
+      const Paragraph& old = entries_[number];
       const EntryUse* use = use_of(number, result);
       if (use == nullptr || !use->is_stale() || std::ranges::count(touched_, number) > 0) {
-        kept.push_back(entries_[number]);
-      } else if (entries_[number].at("reason") != kNoReason) {
-        retired_.push_back(entries_[number]);
+        kept.push_back(old);
+      } else if (old.entry.at("reason") != kNoReason || !old.comments.empty()) {
+        retired_.push_back(old);
       }
     }
     result.notes.insert(result.notes.begin(),
@@ -120,8 +158,10 @@ class Update {
                                     added_.size(), touched_.size(), entries_.size() - kept.size()));
     result.baseline.clear();
     kept.insert(kept.end(), added_.begin(), added_.end());
-    return fmt::format("{{\n  \"format\": 1,\n  \"entries\": {}{}\n}}\n", list_text(kept),
-                       retired_.empty() ? "" : ",\n  \"retired\": " + list_text(retired_));
+    return fmt::format("{}{{\n  \"format\": 1,\n  \"entries\": {}{}\n}}\n{}",
+                       comment_lines(heading_, ""), list_text(kept),
+                       retired_.empty() ? "" : ",\n  \"retired\": " + list_text(retired_),
+                       comment_lines(ending_, ""));
   }
 
  private:
@@ -132,9 +172,11 @@ class Update {
   }
 
   std::string source_;
-  std::vector<Json> entries_;
-  std::vector<Json> retired_;
-  std::vector<Json> added_;
+  std::vector<std::string> heading_;  ///< The comments before the baseline.
+  std::vector<std::string> ending_;   ///< Those after its last entry.
+  std::vector<Paragraph> entries_;
+  std::vector<Paragraph> retired_;
+  std::vector<Paragraph> added_;
   std::vector<std::size_t> touched_;
 };
 

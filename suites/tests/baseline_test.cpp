@@ -83,7 +83,7 @@ TEST(Baseline, ErrorsNameThePlaceAndTheNearestSpelling) {
     return input_error_of([&] { with_entry(R"("t", )" + conditions); });
   };
   EXPECT_TRUE(contains(error(R"("op": ["MaxPool"])"),
-                       "known.json: entries[0]: unknown key 'op'; did you mean 'ops'?"));
+                       "known.json:1: entries[0]: unknown key 'op'; did you mean 'ops'?"));
   EXPECT_TRUE(contains(error(R"("ops": ["Maxpool"])"), "did you mean 'MaxPool'?"));
   EXPECT_TRUE(contains(error(R"("ops": [])"), "ops is empty"));
   EXPECT_TRUE(contains(error(R"("situations": ["overhng"])"), "did you mean 'overhang'?"));
@@ -91,6 +91,58 @@ TEST(Baseline, ErrorsNameThePlaceAndTheNearestSpelling) {
   EXPECT_TRUE(contains(error(R"("versions": {"from": "2,14"})"), "from must be a version"));
   EXPECT_TRUE(contains(input_error_of([] { parse(R"({"format": 2, "more": 1})"); }),
                        "baseline format 2 is unknown"));
+}
+
+// The format is released: the file never changes.
+const std::string kGoldenBaseline =
+#include "baseline.json.inc"
+    ;
+
+std::string golden_baseline_with(const std::vector<std::pair<std::string, std::string>>& changes) {
+  std::string text = kGoldenBaseline;
+  for (const auto& [from, to] : changes) text.replace(text.find(from), from.size(), to);
+  return text;
+}
+
+TEST(Baseline, TheGoldenFileOpensHoweverItIsTyped) {
+  const std::string typed = golden_baseline_with({{"{", "\xef\xbb\xbf# Ours.\r\n\r\n{ // All.\r"},
+                                                  {R"("format": 1,)", "/* No format. */"},
+                                                  {R"(["torch"])", R"(["Torch"])"},
+                                                  {"f32", "Float32"},
+                                                  {R"("overhang")", R"("OVERHANG")"},
+                                                  {"value", "Value"},
+                                                  {"torch/lp", "Torch/Lp"},
+                                                  {"indices-per", "Indices-Per"}});
+  for (const std::string& text : {kGoldenBaseline, typed}) {
+    const Baseline baseline = parse(text);
+    ASSERT_EQ(baseline.entries().size(), 2U);
+    const BaselineEntry& first = baseline.entries()[0];
+    EXPECT_EQ(first.reason, "Every condition.");
+    EXPECT_TRUE(first.is_about("libtorch", "2.10") && !first.is_about("libtorch", "2.15"));
+    EXPECT_EQ(first.selection.opsets, std::vector<Opset>{{"torch"}});
+    EXPECT_EQ(first.selection.ops, std::vector<std::string>{"lp_pool2d"});
+    EXPECT_EQ(first.selection.types, (std::vector{ElementType::f32, ElementType::bf16}));
+    EXPECT_EQ(first.situations.at(0)->name, "overhang");
+    EXPECT_EQ(first.kind, FailureKind::value);
+    EXPECT_EQ(first.rule->id, "torch/lp-overhang");
+    EXPECT_EQ(first.paths, std::vector<std::string>{"native"});
+    const BaselineEntry& second = baseline.entries()[1];
+    EXPECT_TRUE(second.accepts({.cause = "indices-per-plane"}));
+    EXPECT_EQ(second.id, "539db8015b44");
+    EXPECT_EQ(second.place, "known.json: entries[1]");
+  }
+}
+
+TEST(Baseline, AnErrorNamesTheLineOfItsEntry) {
+  const auto error_with = [](const char* from, const char* to) {
+    return input_error_of([&] { parse(golden_baseline_with({{from, to}})); });
+  };
+  EXPECT_TRUE(contains(error_with(R"("id")", R"("di")"), "known.json:17: entries[1]: unknown key"));
+  EXPECT_TRUE(
+      contains(error_with("counts-", "count-"), "known.json:26: retired[0]: unknown cause"));
+  EXPECT_TRUE(contains(error_with("retired", "retird"), "known.json:1: unknown key 'retird'"));
+  EXPECT_TRUE(
+      contains(error_with("note", "reason"), "known.json:6:14: the key 'reason' is repeated"));
 }
 
 TEST(Baseline, TheShippedOnesExcuseOnlyRuntimesAndOnlyNarrowly) {

@@ -136,6 +136,21 @@ TEST_F(BaselineFile, ReportsAStaleEntryAndNeverLosesItsReason) {
   EXPECT_EQ(text(), typed);
 }
 
+TEST_F(BaselineFile, KeepsItsCommentsThroughUpdates) {
+  const Behaviour wrong = kernel_with(number_per_plane);
+  write(R"({"entries": [{"reason": "r", "target": "other", "id": null}]})");
+  update(wrong);
+  std::string typed = "# Ours.\n" + text() + "/* The\n end. */\n";
+  typed.insert(typed.rfind("    {\n"), "    // Ask the compiler team.\n");
+  write(typed);
+  update(wrong);
+  EXPECT_EQ(text(), typed);
+  update(kernel_with(nullptr));
+  EXPECT_TRUE(contains(text(), "\"retired\": [\n    // Ask the compiler team.\n    {"));
+  update(wrong);
+  EXPECT_EQ(text(), typed);
+}
+
 TEST_F(BaselineFile, AnEntryIsNotStaleWhereItsCauseCannotShow) {
   update(kernel_with(number_per_plane));
   RunOptions options;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -30,35 +28,6 @@ constexpr Seconds kLongestExit{1};
 
 std::string first_line_quoted(std::string_view text) {
   return in_quotes(text.substr(0, text.find_first_of("\r\n")));
-}
-
-/// Respells the numbers that Python's json.dumps and C's printf write and JSON lacks or loses.
-std::string with_json_numbers(std::string_view line) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kSpellings{
-      {{"NaN", R"("nan")"},
-       {"nan", R"("nan")"},
-       {"-nan", R"("nan")"},
-       {"Infinity", R"("inf")"},
-       {"inf", R"("inf")"},
-       {"-Infinity", R"("-inf")"},
-       {"-inf", R"("-inf")"},
-       {"-0", "-0.0"}}};
-  std::string text;
-  text.reserve(line.size());
-  for (std::size_t start = 0, end = 0; start < line.size(); start = end) {
-    if (line[start] == '"') {
-      for (end = start + 1; end < line.size() && line[end] != '"';)
-        end += line[end] == '\\' ? 2 : 1;
-      ++end;
-    } else {
-      end = std::max(start + 1, line.find_first_of("\",:[]{} \t\r", start));
-    }
-    const std::string_view token = line.substr(start, end - start);
-    const auto* known =
-        std::ranges::find(kSpellings, token, [](const auto& entry) { return entry.first; });
-    text += known == kSpellings.end() ? token : known->second;
-  }
-  return text;
 }
 
 /// A program may compute in doubles and leave the rounding to us, overflow included.
@@ -119,7 +88,7 @@ Json AnswerReader::object() {
     reject_output("wrote " + excerpt_ + ", which is not an answer; logs belong on standard error");
   }
   try {
-    std::istringstream stream(with_json_numbers(text));
+    std::istringstream stream(text);
     return JsonStream(stream, "line").only_value();
   } catch (const InputError& error) {
     const std::string_view cause = error.what();
