@@ -62,6 +62,7 @@ HWY_INLINE hn::Vec<Tag> pick(Tag tag, hn::Vec<Tag> low, hn::Vec<Tag> high,
 /// The lanes of `low` and then `high`, from lane `first` on. `First` is the same, or 0 if unknown.
 template <int First>
 HWY_INLINE Floats shifted(Floats low, Floats high, [[maybe_unused]] std::int64_t first) {
+#if HWY_TARGET != HWY_SCALAR
   constexpr std::int64_t kLanes = kLaneCount<FloatTag>;
   if constexpr (First > 0 && kLanes == 4) {
     return hn::CombineShiftRightBytes<4 * First>(FloatTag(), high, low);
@@ -70,11 +71,11 @@ HWY_INLINE Floats shifted(Floats low, Floats high, [[maybe_unused]] std::int64_t
     const Floats middle = hn::ConcatLowerUpper(FloatTag(), high, low);
     return First < 4 ? hn::CombineShiftRightBytes<4 * (First % 4)>(FloatTag(), middle, low)
                      : hn::CombineShiftRightBytes<4 * (First % 4)>(FloatTag(), high, middle);
-  } else {
-    const hn::RebindToSigned<FloatTag> tag;
-    const auto lane = static_cast<std::int32_t>(First > 0 ? First : first);
-    return pick(FloatTag(), low, high, hn::Add(hn::Iota(tag, 0), hn::Set(tag, lane)));
   }
+#endif
+  const hn::RebindToSigned<FloatTag> tag;
+  const auto lane = static_cast<std::int32_t>(First > 0 ? First : first);
+  return pick(FloatTag(), low, high, hn::Add(hn::Iota(tag, 0), hn::Set(tag, lane)));
 }
 
 /// Reducing down the rows first can choose the wrong one of two zeros or NaNs. The first zero of a

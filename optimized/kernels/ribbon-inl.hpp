@@ -30,8 +30,8 @@ struct RibbonVector {
   /// takes less time than loading a mask.
   template <class Op>
   HWY_INLINE Op where(std::int64_t bit, Op combined, Op kept) const {
-#if HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3
-    // Its blends look only at the sign.
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
+    // Their blends look only at the sign.
     const auto signs = hn::ShiftLeftSame(real_taps, static_cast<int>(31 - bit));
     return {{hn::IfNegativeThenElse(hn::BitCast(FloatTag(), signs), combined.value, kept.value)}};
 #else
