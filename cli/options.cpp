@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <sstream>
+#include <fstream>
+#include <nlohmann/json.hpp>
 
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/parse.hpp"
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/formats/files.hpp"
+#include "poolcheck/formats/json_stream.hpp"
 #include "poolcheck/formats/tensor_json.hpp"
 #include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/targets/registry.hpp"
@@ -58,6 +60,13 @@ Targets started_in(const std::filesystem::path& folder, const Start& start) {
     std::filesystem::current_path(origin, error);
     throw;
   }
+}
+
+Capabilities capabilities_in_file(const std::string& file) {
+  constexpr std::int64_t kMostBytes = std::int64_t{16} << 20;
+  const std::string source = printable(file);
+  std::ifstream text = open_for_reading(file, kMostBytes);
+  return parse_capabilities(to_text(JsonStream(text, source, kMostBytes).only_value()), source);
 }
 
 Policy policy_of(const Arguments& arguments) {
@@ -110,8 +119,7 @@ Option timeout_option() {
 }
 
 Option out_option() {
-  return {"out", once, "DIR",
-          "Where results.json, report.html and junit.xml go. Default: poolcheck-out."};
+  return {"out", once, "DIR", "Where the reports and reproducers go. Default: poolcheck-out."};
 }
 
 std::vector<Option> judging_options() {
@@ -189,12 +197,7 @@ std::optional<std::uint64_t> seed_of(const Arguments& arguments) {
 
 Targets targets_of(const Arguments& arguments, const std::vector<std::string>& usual) {
   std::optional<Capabilities> declared;
-  if (const auto file = arguments.text("capabilities")) {
-    std::ostringstream text;
-    text << open_for_reading(*file).rdbuf();
-    if (text.str().empty()) throw InputError(in_quotes(*file) + " is empty");
-    declared = parse_capabilities(text.str(), printable(*file));
-  }
+  if (const auto file = arguments.text("capabilities")) declared = capabilities_in_file(*file);
   const auto megabytes = arguments.number("memory", 1, kMostMegabytes);
   const std::vector<std::string> names = arguments.has("target") ? arguments.all("target") : usual;
   const auto start = [&] { return at_place("--target", [&] { return start_targets(names); }); };

@@ -138,6 +138,19 @@ TEST_F(Program, CapabilitiesFromAFileNarrowTheRunAndAreReported) {
   EXPECT_TRUE(contains(results().at("targets").at(0).at("left_out").dump(), "u8"));
 }
 
+TEST_F(Program, ACapabilitiesFileMayHaveCommentsAndALimitedSize) {
+  const std::string check = "poolcheck check --target reference --cases 5 --jobs 1 --capabilities ";
+  folder().write("ours.json", "\xef\xbb\xbf// ours\r\n{\"supports\": [{\"dtypes\": [\"f32\"]}]}");
+  EXPECT_EQ(shell(check + "ours.json"), 0) << err();
+  EXPECT_TRUE(contains(out(), "reference declares less than was selected: "));
+  EXPECT_EQ(shell(": >empty.json; " + check + "empty.json"), 2);
+  EXPECT_TRUE(contains(err(), "it is empty"));
+  EXPECT_EQ(shell("truncate -s 1G huge.json; " + check + "huge.json"), 2);
+  EXPECT_TRUE(contains(err(), "past the limit of 16 MiB"));
+  EXPECT_EQ(shell("{ echo [; yes 0,; } | " + check + "/dev/stdin"), 2);
+  EXPECT_TRUE(contains(err(), "past the limit of 16 MiB"));
+}
+
 TEST_F(Program, AnInterruptedCheckReportsWhatItSawAndNeverPasses) {
   folder().write("kernel", "tee asked | '" POOLCHECK_PROGRAM "' eval");
   EXPECT_EQ(stop("check --cases 100000000" + kOnKernel, "[ $(wc -l < asked) -gt 200 ]", "INT"),
