@@ -37,9 +37,9 @@ void move_memory(std::span<const std::byte> input, std::span<std::byte> output,
   const auto fetch_after = [](const void* at, std::size_t bytes) {
     constexpr std::size_t kAhead = 2048;
     if constexpr (Prefetches) {
+      const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(at) + kAhead + bytes;
       // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer must not leave its buffer
-      hwy::Prefetch(
-          reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(at) + kAhead + bytes));
+      hwy::Prefetch(reinterpret_cast<const char*>(address));
     }
   };
   const auto read = [&](const std::uint8_t* at) HWY_ATTR {

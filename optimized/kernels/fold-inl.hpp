@@ -25,7 +25,7 @@ HWY_INLINE Op fold_row(const typename Op::Lane* row, std::int64_t length) {
                                    tap_of<Op>(hn::LoadU(tag, row + length - kLanes), 0));
   std::int64_t cell = 0;
   using Block = WholeVectors<kMostVectors, kLanes>;
-  if (whole >= 2 * kMostVectors * kLanes) {
+  if (whole >= 2 * kLanes * kMostVectors) {
     auto results = Results<Op, Block>::identity();
     for (; whole - cell >= kMostVectors * kLanes; cell += kMostVectors * kLanes) {
       results = results.then(Results<Op, Block>::of_tap(Block(), {row}, cell, 0));

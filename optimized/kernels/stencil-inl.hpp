@@ -36,7 +36,7 @@ class OrderedWindows {
 
   HWY_INLINE std::int64_t divisors() const { return masks_ - (2 * kLaneCount<Tag>); }
 
-  HWY_INLINE Op reduce(const typename Op::Lane* from, const std::int32_t* pattern) {
+  HWY_INLINE Op reduce(const Op::Lane* from, const std::int32_t* pattern) {
     const auto picks = load_entries(hn::RebindToSigned<Tag>(), pattern);
     const auto tap_at = [&](Stacks::Row row, std::int64_t tap) HWY_ATTR {
       const auto* low = from + row.from + (tap * tap_step_);

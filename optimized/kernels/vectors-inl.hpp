@@ -39,9 +39,9 @@ inline constexpr bool kIsModern =
 
 /// The address need not lie in any object.
 HWY_INLINE void prefetch(const void* memory, std::int64_t bytes_ahead) {
+  const std::intptr_t address = reinterpret_cast<std::intptr_t>(memory) + bytes_ahead;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer must not leave its object
-  hwy::Prefetch(
-      reinterpret_cast<const char*>(reinterpret_cast<std::intptr_t>(memory) + bytes_ahead));
+  hwy::Prefetch(reinterpret_cast<const char*>(address));
 }
 
 /// One prefetch for each cache line of a block at `cell`.

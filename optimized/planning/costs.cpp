@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "poolcheck/optimized/planning/pass.hpp"
 
@@ -43,11 +44,10 @@ double cost_by_axis(std::span<const Dimension> dimensions) {
   constexpr double kScratchCost = 4;
   double cells = 1;
   double cost = 0;
-  for (auto dimension = dimensions.rbegin(); dimension != dimensions.rend(); ++dimension) {
-    const double rows = cells / static_cast<double>(dimension->input);
-    cells = rows * static_cast<double>(dimension->output());
-    cost +=
-        rows * std::min(columns_cost(*dimension, kMostLanes), scan_cost(*dimension, kMostLanes));
+  for (const Dimension& dimension : std::views::reverse(dimensions)) {
+    const double rows = cells / static_cast<double>(dimension.input);
+    cells = rows * static_cast<double>(dimension.output());
+    cost += rows * std::min(columns_cost(dimension, kMostLanes), scan_cost(dimension, kMostLanes));
     cost += kScratchCost * cells;
   }
   return cost;

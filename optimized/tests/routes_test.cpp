@@ -25,7 +25,7 @@ class Drawer {
     const bool is_centred = draw(0, 3) == 0;
     for (;;) {
       const Plan drawn = any_plan(is_centred);
-      double taps = static_cast<double>(drawn.batch * drawn.channels);
+      auto taps = static_cast<double>(drawn.batch * drawn.channels);
       for (const Axis& axis : drawn.axes) {
         taps *= static_cast<double>(
             std::max(axis.input, axis.output * std::min(axis.kernel, axis.input)));
