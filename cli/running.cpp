@@ -10,6 +10,7 @@
 #include <iostream>
 #include <string_view>
 
+#include "poolcheck/core/environment.hpp"
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/reports/report_files.hpp"
@@ -58,15 +59,10 @@ void catch_interruptions() {
   for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
 }
 
-bool is_set(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr && *value != '\0';
-}
-
 /// CI systems often attach a terminal that keeps every redrawn line.
 bool is_interactive(int stream) {
   const char* terminal = std::getenv("TERM");
-  return ::isatty(stream) == 1 && !is_set("CI") &&
+  return ::isatty(stream) == 1 && !environment_value("CI") &&
          (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
@@ -130,7 +126,8 @@ ExitStatus run_and_report(const Arguments& arguments,
 
 ExitStatus publish(const Result& result, const std::filesystem::path& out) {
   // The summary first, so that a full disk does not lose the verdict too.
-  std::cout << terminal_summary(result, out, is_interactive(STDOUT_FILENO) && !is_set("NO_COLOR"))
+  std::cout << terminal_summary(result, out,
+                                is_interactive(STDOUT_FILENO) && !environment_value("NO_COLOR"))
             << std::flush;
   write_reports(result, out);
   return result.passed() ? ExitStatus::success : ExitStatus::failure;

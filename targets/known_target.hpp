@@ -10,6 +10,8 @@
 
 namespace poolcheck {
 
+inline constexpr std::int64_t kDefaultGateCases = 100'000;
+
 /// What `--target NAME` or `--target NAME:ARGUMENT` can name.
 struct KnownTarget {
   std::string name;
@@ -20,8 +22,8 @@ struct KnownTarget {
   /// If so, the argument says what the target is. If not, only which build of it to load.
   bool needs_argument = false;
   std::string how_to_get;  ///< For one that is optional.
-  /// The default of --cases unless it declares another: about a minute's worth, or 100,000.
-  std::int64_t gate_cases = 100'000;
+  /// The default of --cases unless it declares another: about a minute's worth at most.
+  std::int64_t gate_cases = kDefaultGateCases;
 };
 
 // Each is defined in the folder of its name, and registered in registry.cpp.

@@ -14,6 +14,7 @@
 #include "poolcheck/core/implementation.hpp"
 #include "poolcheck/generators/capabilities.hpp"
 #include "poolcheck/targets/channel.hpp"
+#include "poolcheck/targets/known_target.hpp"
 #include "poolcheck/targets/target_output.hpp"
 
 namespace poolcheck {
@@ -41,7 +42,7 @@ class Target {
 
   /// Forks, so no other thread may be running. `load` runs in the host, and must start no threads.
   /// If it throws or crashes, this throws an InputError that says so.
-  Target(std::string name, const Loader& load, std::int64_t gate_cases = 100'000,
+  Target(std::string name, const Loader& load, std::int64_t gate_cases = kDefaultGateCases,
          Start start = Start::at_once);
   Target(const Target&) = delete;
   Target& operator=(const Target&) = delete;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <ostream>
 
+#include "poolcheck/core/environment.hpp"
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/parse.hpp"
 #include "poolcheck/core/spelling.hpp"
@@ -27,7 +28,7 @@ struct Suite {
 
 template <class Value>
 Value number_setting(const char* variable, Value otherwise) {
-  const auto text = setting(variable);
+  const auto text = environment_value(variable);
   if (!text) return otherwise;
   if (const auto value = parse_whole<Value>(*text); value >= Value{0}) return *value;
   throw InputError(fmt::format("{} must be a whole number, not {}", variable, in_quotes(*text)));
@@ -146,7 +147,7 @@ void PrintTo(const Check& check, std::ostream* stream) { *stream << check.name; 
 std::vector<Check> checks_of(const std::string& suite, const Kernel& kernel,
                              const Options& options) {
   const auto shared = std::make_shared<const Suite>(Suite{suite, kernel, options});
-  if (const auto cases = setting("POOLCHECK_REPLAY"))
+  if (const auto cases = environment_value("POOLCHECK_REPLAY"))
     return {{"replay", [=] { replay(*shared, *cases); }}};
   try {
     const Capabilities declared = parse_capabilities(load_kernel(kernel)->capabilities(), suite);

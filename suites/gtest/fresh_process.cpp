@@ -18,6 +18,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "poolcheck/core/environment.hpp"
 #include "poolcheck/suites/libfuzzer/in_process.hpp"
 
 namespace poolcheck::gtest {
@@ -111,7 +112,7 @@ bool has_other_threads() {
 }
 
 Messages where_fork_is_safe(const std::function<Messages()>& work) {
-  const auto path = setting(kMessagesVariable);
+  const auto path = environment_value(kMessagesVariable);
   if (!path) return has_other_threads() ? from_fresh_process() : work();
   Messages messages = work();
   std::ofstream file(*path, std::ios::binary);

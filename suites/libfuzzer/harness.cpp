@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "poolcheck/core/environment.hpp"
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/generators/schedule.hpp"
@@ -46,7 +47,7 @@ struct Harness::State {
 
   InProcessJudge judge;
   Schedule schedule;
-  bool prints_cases = setting("POOLCHECK_PRINT_CASES").value_or("0") != "0";
+  bool prints_cases = environment_value("POOLCHECK_PRINT_CASES").value_or("0") != "0";
   bool has_judged = false;
   std::int64_t inputs = 0;
 };

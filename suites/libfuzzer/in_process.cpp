@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "poolcheck/core/environment.hpp"
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/suites/declared.hpp"
@@ -14,7 +15,7 @@ namespace poolcheck {
 namespace {
 
 bool flag_setting(const char* variable, bool otherwise) {
-  const auto text = setting(variable);
+  const auto text = environment_value(variable);
   if (!text) return otherwise;
   if (*text != "0" && *text != "1")
     throw InputError(fmt::format("{} must be 0 or 1, not {}", variable, in_quotes(*text)));
@@ -23,18 +24,12 @@ bool flag_setting(const char* variable, bool otherwise) {
 
 }  // namespace
 
-std::optional<std::string> setting(const char* variable) {
-  const char* text = std::getenv(variable);
-  if (text == nullptr || *text == '\0') return std::nullopt;
-  return text;
-}
-
 Policy policy_from_settings(bool strict, bool narrow_sums, const std::string& baseline) {
   Policy policy;
   if (flag_setting("POOLCHECK_STRICT", strict)) policy.readings = Readings::principal_only;
   if (flag_setting("POOLCHECK_NARROW_SUMS", narrow_sums))
     policy.accumulation = Accumulation::element_type;
-  const std::string file = setting("POOLCHECK_BASELINE").value_or(baseline);
+  const std::string file = environment_value("POOLCHECK_BASELINE").value_or(baseline);
   if (!file.empty()) policy.baseline.add_file(file);
   return policy;
 }

@@ -10,9 +10,6 @@
 // What libFuzzer and GoogleTest share: they live in a user's program, which has no options of ours.
 namespace poolcheck {
 
-/// An environment variable, unless it is empty.
-std::optional<std::string> setting(const char* variable);
-
 /// POOLCHECK_STRICT, POOLCHECK_NARROW_SUMS and POOLCHECK_BASELINE go before the arguments. Throws
 /// InputError.
 Policy policy_from_settings(bool strict, bool narrow_sums, const std::string& baseline);

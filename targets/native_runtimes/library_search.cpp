@@ -11,6 +11,7 @@
 #include <sstream>
 #include <vector>
 
+#include "poolcheck/core/environment.hpp"
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
 
@@ -18,11 +19,6 @@ namespace poolcheck::native {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string environment_value(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value == nullptr ? "" : value;
-}
 
 std::vector<fs::path> split_paths(const std::string& text, char separator) {
   std::vector<fs::path> paths;
@@ -63,7 +59,8 @@ fs::path library_at(const fs::path& path, const LibraryName& name) {
 
 /// The loader takes exact names only, while some packages have none without a version.
 std::optional<fs::path> library_on_loader_path(const LibraryName& name) {
-  for (const fs::path& folder : split_paths(environment_value("LD_LIBRARY_PATH"), ':')) {
+  for (const fs::path& folder :
+       split_paths(environment_value("LD_LIBRARY_PATH").value_or(""), ':')) {
     if (auto found = library_in(folder, name.stem)) return found;
   }
   for (const char* ending : {".so", ".so.1"}) {
@@ -77,7 +74,7 @@ std::optional<fs::path> library_on_loader_path(const LibraryName& name) {
 }
 
 std::vector<fs::path> conda_environments() {
-  std::vector<fs::path> folders = split_paths(environment_value("CONDA_PREFIX"), '\n');
+  std::vector<fs::path> folders = split_paths(environment_value("CONDA_PREFIX").value_or(""), '\n');
   std::error_code error;
   const fs::path build = fs::read_symlink("/proc/self/exe", error).parent_path().parent_path();
   // What lies beside an installed copy, as in /tmp, may be anyone's.
@@ -123,7 +120,7 @@ std::optional<fs::path> library_in(const fs::path& folder, std::string_view stem
 
 fs::path find_library(const LibraryName& name, const std::string& path) {
   if (!path.empty()) return library_at(path, name);
-  if (const std::string chosen = environment_value(name.variable); !chosen.empty())
+  if (const std::string chosen = environment_value(name.variable).value_or(""); !chosen.empty())
     return at_place(name.variable, [&] { return library_at(chosen, name); });
   if (auto found = library_on_loader_path(name)) return *found;
   if (auto found = library_below_any(conda_environments(), name)) return *found;

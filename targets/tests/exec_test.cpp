@@ -132,7 +132,7 @@ TEST_F(Exec, SaysWhyAProgramCannotStart) {
   EXPECT_TRUE(contains(start_error(R"(echo '{"poolcheck": 1, "wants": "plna"}')"), "'plan'?"));
   EXPECT_TRUE(contains(start_error(R"(echo '{"poolcheck": 1, "capabilities": {"layout": []}}')"),
                        "did you mean 'layouts'?"));
-  const Setting impatient("POOLCHECK_START_TIMEOUT", "0.1");
+  const ScopedVariable impatient("POOLCHECK_START_TIMEOUT", "0.1");
   EXPECT_TRUE(contains(start_error("sleep 300"), "read no input in 0.1 s"));
 }
 

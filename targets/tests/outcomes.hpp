@@ -52,20 +52,4 @@ inline testing::AssertionResult broke(const Outcome& outcome, Breakdown::Kind ki
   return contains(breakdown->what, part);
 }
 
-/// Sets an environment variable for as long as this lives.
-class Setting {
- public:
-  Setting(const char* name, const std::string& value) : name_(name) {
-    if (const char* before = std::getenv(name)) before_ = before;
-    ::setenv(name, value.c_str(), 1);
-  }
-  Setting(const Setting&) = delete;
-  Setting& operator=(const Setting&) = delete;
-  ~Setting() { before_ ? ::setenv(name_, before_->c_str(), 1) : ::unsetenv(name_); }
-
- private:
-  const char* name_;
-  std::optional<std::string> before_;
-};
-
 }  // namespace poolcheck

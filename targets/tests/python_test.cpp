@@ -106,11 +106,11 @@ TEST_F(Python, SaysWhatIsMissing) {
                        "there is no file 'absent.py'"));
   EXPECT_TRUE(contains(input_error_of([] { start_targets({"python:pool.py"}); }), "FILE:FUNCTION"));
   {
-    const Setting hidden("PYTHONPATH",
-                         folder.write("hidden/numpy.py", "raise ImportError").parent_path());
+    const ScopedVariable hidden("PYTHONPATH",
+                                folder.write("hidden/numpy.py", "raise ImportError").parent_path());
     EXPECT_TRUE(contains(load_error("", "f"), "cannot import numpy"));
   }
-  const Setting interpreter("POOLCHECK_PYTHON", "/no/python");
+  const ScopedVariable interpreter("POOLCHECK_PYTHON", "/no/python");
   EXPECT_TRUE(contains(load_error("", "f"), "cannot run '/no/python'"));
 }
 

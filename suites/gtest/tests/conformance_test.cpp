@@ -48,19 +48,6 @@ std::string failures_of(const Kernel& kernel, const Options& options = {.cases =
   return text;
 }
 
-class Setting {
- public:
-  Setting(const char* name, const std::string& value) : name_(name) {
-    ::setenv(name, value.c_str(), 1);
-  }
-  Setting(const Setting&) = delete;
-  Setting& operator=(const Setting&) = delete;
-  ~Setting() { ::unsetenv(name_); }
-
- private:
-  const char* name_;
-};
-
 TEST(Conformance, ThereIsATestForEachDeclaredOperatorVersion) {
   Kernel kernel = average_with([](Plan&) {});
   kernel.capabilities = R"({"supports": [{"opsets": ["onnx:13-22", "torch"], "spatial_rank": 2,
@@ -87,7 +74,7 @@ TEST(Conformance, AFindingHasItsRuleAndACaseThatReplaysInProcess) {
   EXPECT_TRUE(passes(average_with([](Plan&) {}), shrunk));
   const ScratchFolder folder;
   for (const std::string& value : {shrunk, folder.write("case.json", shrunk).string()}) {
-    const Setting replay("POOLCHECK_REPLAY", value);
+    const ScopedVariable replay("POOLCHECK_REPLAY", value);
     calls_here = 0;
     EXPECT_TRUE(contains(failures_of(wrong), "onnx/overhang-divisor"));
     EXPECT_GT(calls_here, 0);
@@ -110,7 +97,7 @@ TEST(Conformance, StrictRefusesAnotherReading) {
   Kernel kernel = average_with(count_overhang);
   kernel.capabilities.replace(kernel.capabilities.find("22"), 2, "19");
   EXPECT_EQ(failures_of(kernel), "");
-  const Setting strict("POOLCHECK_STRICT", "1");
+  const ScopedVariable strict("POOLCHECK_STRICT", "1");
   EXPECT_TRUE(contains(failures_of(kernel), "--strict accepts only"));
 }
 
@@ -118,8 +105,8 @@ TEST(Conformance, TheSeedAndTheCountChooseTheCases) {
   const Kernel wrong = average_with(count_overhang);
   const std::string second = failures_of(wrong, {.cases = 400, .seed = 2});
   EXPECT_NE(failures_of(wrong, {.cases = 400}), second);
-  const Setting seed("POOLCHECK_SEED", "2");
-  const Setting cases("POOLCHECK_CASES", "400");
+  const ScopedVariable seed("POOLCHECK_SEED", "2");
+  const ScopedVariable cases("POOLCHECK_CASES", "400");
   EXPECT_EQ(failures_of(wrong, {.cases = 1}), second);
 }
 
@@ -138,7 +125,7 @@ TEST(Conformance, WhatJudgesNoValidCaseOrIsSetUpWronglyFails) {
   for (const Check& check : checks_of("Mine", {.paths = {{"", refuses_only_invalid}}}, {300})) {
     if (check.name == "onnx22_GlobalMaxPool") EXPECT_NONFATAL_FAILURE(check.run(), "No valid case");
   }
-  const Setting cases("POOLCHECK_CASES", "many");
+  const ScopedVariable cases("POOLCHECK_CASES", "many");
   EXPECT_TRUE(contains(failures_of(right), "POOLCHECK_CASES must be a whole number"));
 }
 
