@@ -184,11 +184,11 @@ TEST(CaseFile, ABadCaseLosesNoOtherOfAnArray) {
   EXPECT_EQ(outline_of("[" + kLine + kLine + ",]"), "cece");
   EXPECT_EQ(outline_of(kLine + ",\n" + kLine), "cec");
   const std::string pretty = Json::parse(kLine).dump(2);
-  for (const char* lost : {"\"", "}", "]", ","}) {
+  const auto outline_without = [&](char lost) {
     const std::string damaged = std::string(pretty).erase(pretty.find(lost), 1);
-    EXPECT_EQ(outline_of("[\n" + damaged + ",\n" + pretty + ",\n" + damaged + "\n]"), "EcE")
-        << lost;
-  }
+    return outline_of("[\n" + damaged + ",\n" + pretty + ",\n" + damaged + "\n]");
+  };
+  for (const char lost : {'"', '}', ']', ','}) EXPECT_EQ(outline_without(lost), "EcE") << lost;
 }
 
 TEST(CaseFile, IsRefusedPastTheLimits) {

@@ -82,7 +82,7 @@ TEST_F(Npy, HoldsEveryTypeInBothByteOrders) {
 TEST_F(Npy, HasEitherOrderInEveryVersion) {
   const Tensor wanted(ElementType::u8, {2, 2, 3}, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});
   const std::string rows = "\1\2\3\4\5\6\7\10\11\12\13\14";
-  for (const char version : {1, 2, 3}) {
+  for (const char version : {'\1', '\2', '\3'}) {
     EXPECT_EQ(input(npy("|u1", "2, 2, 3", rows, "False", version)), wanted);
     EXPECT_EQ(input(npy("|u1", "2, 2, 3", "\1\7\4\12\2\10\5\13\3\11\6\14", "True", version)),
               wanted);
