@@ -36,7 +36,8 @@ void any_power(const double* from, double* to, std::int64_t count, double expone
 /// exp(exponent * ln x) in f64 has bits to spare for f32. Highway's Exp and Log know none of pow's
 /// special cases, so a vector that has one goes to the C library.
 void any_power(const float* from, float* to, std::int64_t count, double exponent, bool absolute) {
-#if HWY_HAVE_FLOAT64
+  // Highway's portable targets would turn an overflow into the greatest float.
+#if HWY_HAVE_FLOAT64 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
   // Beyond this, the result is 0 or infinite in f32.
   constexpr double kGreatestLogarithm = 110;
   const hn::ScalableTag<double> tag;

@@ -180,6 +180,10 @@ TEST_P(Lp, TakesRootsOfSumsOfPowers) {
   expect(lp(f32, {global(3)}, 3), {3, -4, 5}, {6});
 }
 
+TEST_P(Lp, APowerThatOverflowsIsInfinite) {
+  expect(lp(f32, {global(8)}, 5), {0x1p26L, 1, 1, 1, 1, 1, 1, 1}, {kInfinity});
+}
+
 TEST_P(Lp, FollowsPowInItsSpecialCases) {
   const Axis then_empty{.input = 2, .output = 2, .kernel = 2, .stride = 2};
   for (const ElementType type : kFloatTypes) {

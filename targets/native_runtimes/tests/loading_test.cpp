@@ -16,21 +16,6 @@ namespace {
 
 constexpr LibraryName kMadeUp{"madeup", "libmadeup", "POOLCHECK_MADEUP"};
 
-class ScopedVariable {
- public:
-  ScopedVariable(const char* name, const std::string& value) : name_(name) {
-    if (const char* before = std::getenv(name)) before_ = before;
-    ::setenv(name, value.c_str(), 1);
-  }
-  ScopedVariable(const ScopedVariable&) = delete;
-  ScopedVariable& operator=(const ScopedVariable&) = delete;
-  ~ScopedVariable() { before_ ? ::setenv(name_, before_->c_str(), 1) : ::unsetenv(name_); }
-
- private:
-  const char* name_;
-  std::optional<std::string> before_;
-};
-
 TEST(LibrarySearch, TakesAFileOrTheFolderOfAReleaseOrAWheel) {
   for (const std::string name :
        {"libmadeup.so", "lib/libmadeup.so.1", "madeup/capi/libmadeup.so.1.2",
