@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
+#include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/reports/draft.hpp"
 #include "poolcheck/reports/html.hpp"
 #include "poolcheck/reports/junit.hpp"
@@ -91,7 +92,9 @@ void add_to_corpus(const Result& result, const fs::path& dir) {
     std::error_code ignored;
     if (finding.target == kStoredAnswers || fs::exists(file, ignored)) continue;
     std::string text;
-    reports::append_json(text, reports::lean_json(finding.shrunk));
+    Json stored{{"format", kCaseFormat}};
+    stored.update(reports::lean_json(finding.shrunk));
+    reports::append_json(text, stored);
     text += '\n';
     write_file(file, text);
   }

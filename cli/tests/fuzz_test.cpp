@@ -30,6 +30,7 @@ TEST_F(Fuzzing, ReplaysItsCorpusFirst) {
   give_kernel("index-per-plane");
   ASSERT_EQ(run(kFuzzKernel + " --cases 40"), 1) << err();
   const std::string id = results().at("findings").at(0).at("id");
+  EXPECT_TRUE(folder().read("poolcheck-out/corpus/" + id + ".json").starts_with(R"({"format":1,)"));
   EXPECT_EQ(run(kFuzzKernel + " --cases 0"), 1);
   EXPECT_EQ(results().at("findings").at(0).at("id"), id);
   EXPECT_EQ(results().at("findings").at(0).at("origins").at(0),
