@@ -8,7 +8,7 @@ namespace poolcheck {
 
 Emphasis emphasis_of(std::int64_t ticket) {
   using enum Emphasis;
-  constexpr std::array<std::pair<int, Emphasis>, 16> kShares{{{23, long_axis},
+  constexpr std::array<std::pair<int, Emphasis>, 19> kShares{{{23, long_axis},
                                                               {21, channels},
                                                               {3, deep_channels},
                                                               {20, common_layer},
@@ -23,7 +23,10 @@ Emphasis emphasis_of(std::int64_t ticket) {
                                                               {2, long_pad},
                                                               {2, vast_plane},
                                                               {1, vast_tensor},
-                                                              {3, empty}}};
+                                                              {3, empty},
+                                                              {3, centred_layer},
+                                                              {2, long_slide},
+                                                              {2, far_tile}}};
   // From the top, so that a fuzzer's zero bytes give a tiny case.
   std::int64_t first = kEmphasisTickets;
   for (const auto& [share, emphasis] : kShares) {

@@ -19,6 +19,9 @@ enum class Emphasis {
   plain_layer,    // the commonest of those, in long rows, with little that rules such a path out
   blocked,        // whole blocks of channels, in small and cramped geometries of every mode
   large_window,   // blocked or multi-pass kernels, 8-bit counters and 16-bit sums
+  long_slide,     // running sums and prefix maxima that only a very long window is given
+  centred_layer,  // squares of 5 to 13 that keep the size of a plane, as in pyramid pooling
+  far_tile,       // rows or channels past a tile or a stack buffer of 512 to 2,048
   many_planes,    // work that is split over batches
   broad_plane,    // tiles of rows and columns, and 8-bit offsets
   long_kernel,    // attributes kept in 8 bits, or in a table of fixed length
@@ -38,7 +41,8 @@ inline bool is_vast(Emphasis emphasis) {
 /// A fast path has many conditions, which independent draws seldom meet at once. These emphases
 /// mostly have those that runtimes share: two axes and no indices.
 inline bool seeks_fast_path(Emphasis emphasis) {
-  return emphasis == Emphasis::plain_layer || emphasis == Emphasis::blocked;
+  return emphasis == Emphasis::plain_layer || emphasis == Emphasis::blocked ||
+         emphasis == Emphasis::centred_layer;
 }
 inline bool is_huge(Emphasis emphasis) {
   return emphasis == Emphasis::huge_axis || emphasis == Emphasis::huge_product;

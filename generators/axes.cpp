@@ -103,6 +103,13 @@ Axis draw_cramped_axis(Draw& draw, const WindowLimits& limits) {
   return axis;
 }
 
+Axis draw_centred_window(Draw& draw, WindowLimits limits, std::int64_t kernel) {
+  limits.stride_is_kernel = false;
+  Axis wish{.kernel = kernel, .dilation = limits.dilation ? 2 : 1};
+  wish.pad_begin = wish.pad_end = extent(wish) / 2;
+  return fit_window(draw, limits, wish);
+}
+
 Axis draw_common_window(Draw& draw, const WindowLimits& limits) {
   const auto [kernel, stride] = draw_layer(draw);
   Axis wish{.kernel = kernel, .stride = stride};

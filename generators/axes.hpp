@@ -25,4 +25,7 @@ Axis draw_cramped_axis(Draw& draw, const WindowLimits& limits);
 /// A kernel and stride that real networks use, padded as they pad it.
 Axis draw_common_window(Draw& draw, const WindowLimits& limits);
 
+/// At a stride of 1, with the pads that keep the size of the input where `limits` allow them.
+Axis draw_centred_window(Draw& draw, WindowLimits limits, std::int64_t kernel);
+
 }  // namespace poolcheck

@@ -111,6 +111,8 @@ Axis emphasised(Draw& draw, const WindowLimits& limits, Emphasis emphasis, Axis 
 
 Axis draw_window(Draw& draw, const WindowLimits& limits, const Outline& outline, bool is_special) {
   if (outline.is_common) return draw_common_window(draw, limits);
+  if (outline.emphasis == Emphasis::centred_layer)
+    return draw_centred_window(draw, limits, outline.side);
   Axis wish{.kernel = draw.between(1, outline.kernel)};
   wish.stride = draw.edgy(1, outline.stride);
   if (limits.dilation) {

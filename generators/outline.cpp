@@ -80,6 +80,42 @@ void outline_sliding_window(Draw& draw, Outline& outline) {
   outline.batch = 1;
 }
 
+void outline_long_slide(Draw& draw, Outline& outline) {
+  // The same axes as a large window's.
+  outline.emphasis = Emphasis::large_window;
+  outline.volume = draw.between(21, 66);
+  outline.row = outline.volume + draw.between(2, outline.volume + 2);
+  outline.batch = outline.channels = 1;
+  outline.windows = 2;
+}
+
+void outline_centred_layer(Draw& draw, Outline& outline) {
+  outline.is_square = true;
+  outline.special = outline.axes - 1;
+  outline.side = outline.axes > 2
+                     ? 5
+                     : draw.weighted<std::int64_t>({{3, 5}, {2, 7}, {2, 9}, {1, 11}, {2, 13}});
+  const bool has_channels = draw.percent(25);
+  const bool is_short = outline.side <= 7;
+  outline.batch = 1;
+  outline.channels = has_channels ? draw.between(8, 17) : 1;
+  outline.row = has_channels ? draw.between(2, 4) : draw.between(8, is_short ? 36 : 20);
+  outline.windows = is_short && !has_channels ? outline.side + 2 : 3;
+}
+
+void outline_far_tile(Draw& draw, Outline& outline, Pooling pooling) {
+  const auto tile = draw.one_of<std::int64_t>({512, 1024, 2048});
+  const std::int64_t length = tile + draw.between(1, 20);
+  outline.batch = outline.channels = outline.windows = 1;
+  outline.kernel = outline.stride = 2;
+  if (draw.percent(50)) {
+    outline.channels = length;
+  } else {
+    outline.row = length;
+    outline.is_common = outline.is_square = pooling == Pooling::sliding && draw.percent(75);
+  }
+}
+
 void outline_large_window(Draw& draw, Outline& outline) {
   // A sum of 8-bit values needs 130 taps to pass 2^15, and 258 to pass 2^16.
   const std::int64_t kind = draw.between(0, 19);
@@ -137,6 +173,11 @@ Outline draw_outline(Draw& draw, std::int64_t axes, Pooling pooling, Emphasis em
     case large_window:
       (draw.percent(25) ? outline_sliding_window : outline_large_window)(draw, outline);
       break;
+    case long_slide: outline_long_slide(draw, outline); break;
+    case centred_layer:
+      if (pooling == Pooling::sliding) outline_centred_layer(draw, outline);
+      break;
+    case far_tile: outline_far_tile(draw, outline, pooling); break;
     case many_planes:
       outline.batch = draw.percent(90) ? draw.between(4, 18) : draw.between(31, 260);
       outline.channels = draw.between(1, outline.batch > 18 ? 2 : 9);

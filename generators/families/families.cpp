@@ -14,7 +14,9 @@ constexpr std::int64_t kMostAxes = 8;
 
 /// Any option may rule out the fast path that a plain layer is meant for.
 int chance_of_option(const Aim& aim, int usual) {
-  return aim.emphasis == Emphasis::plain_layer ? usual / 3 : usual;
+  const bool is_plain =
+      aim.emphasis == Emphasis::plain_layer || aim.emphasis == Emphasis::centred_layer;
+  return is_plain ? usual / 3 : usual;
 }
 
 }  // namespace
@@ -46,7 +48,8 @@ bool Draft::wants(std::string_view attribute, int percent) {
 }
 
 bool Draft::wants_pads(int percent) {
-  return draw_.percent(chance_of_option(draw_.aim(), percent)) || emphasises(Emphasis::long_pad);
+  return draw_.percent(chance_of_option(draw_.aim(), percent)) || emphasises(Emphasis::long_pad) ||
+         emphasises(Emphasis::centred_layer);
 }
 
 bool Draft::wants_dilation(std::string_view attribute) {

@@ -229,6 +229,35 @@ TEST(Reach, MeetsAllConditionsOfAFastPathAtOnce) {
                    has_rows_of(3, 2, 4)}});
 }
 
+TEST(Reach, HasTheLargerLayersOfRealNetworks) {
+  const auto has_centred_squares = [](std::int64_t kernel, std::int64_t windows) {
+    return [=](const Case& /*question*/, const Lowering& lowering) {
+      const std::vector<Axis>& axes = lowering.plan().axes;
+      return axes.size() == 2 && axes[1].output >= windows &&
+             std::ranges::all_of(axes, [&](const Axis& axis) {
+               return axis.kernel == kernel && axis.stride == 1 && axis.dilation == 1 &&
+                      axis.pad_begin == kernel / 2 && axis.output == axis.input;
+             });
+    };
+  };
+  const auto has_deep_channels = [](const Case& question, const Lowering& /*lowering*/) {
+    return question.input.shape()[1] > 2048;
+  };
+  const auto slides_far = [](const Axis& axis) {
+    return axis.kernel >= 32 && axis.stride == 1 && axis.output > axis.kernel + 1;
+  };
+  const auto has_long_row = [](const Axis& axis) { return axis.kernel == 3 && axis.output > 1024; };
+  const Selection maximum = only("MaxPool");
+  expect_reached(
+      "onnx", 20'000,
+      {{"a vector of 5x5 windows", maximum, {"!indices"}, has_centred_squares(5, 16)},
+       {"a 9x9 level of a pyramid", maximum, {"!indices"}, has_centred_squares(9, 8)},
+       {"a 13x13 level of a pyramid", maximum, {"!indices"}, has_centred_squares(13, 8)},
+       {"a buffer of 2,048 channels", only("AveragePool"), {"many-channels"}, has_deep_channels},
+       {"prefix maxima from 32 taps on", maximum, {"!stride"}, on_an_axis(slides_far)},
+       {"the seam of two tiles of a row", maximum, {"rows-above-64"}, on_an_axis(has_long_row)}});
+}
+
 /// Whether MindSpore's float32 arithmetic miscounts the windows of SAME or VALID.
 bool is_miscounted(const Case& question) {
   const auto mode = question.attributes.find("pad_mode");
