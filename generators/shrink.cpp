@@ -188,7 +188,10 @@ bool is_simpler(const Case& left, const Case& right) {
   const auto left_key = structure_key(left);
   const auto right_key = structure_key(right);
   if (left_key != right_key) return left_key < right_key;
-  return left.input != right.input && values_key(left.input) < values_key(right.input);
+  if (left.input == right.input) return false;
+  // The shape comes last, so that a failure shrinks to one case wherever it started.
+  return std::pair(values_key(left.input), left.input.shape()) <
+         std::pair(values_key(right.input), right.input.shape());
 }
 
 std::vector<double> complexity_of(const Case& question) {

@@ -11,10 +11,10 @@
 namespace poolcheck {
 
 /// The order that shrinking descends, so it always ends: fewer elements first, but some rather than
-/// none, then lower rank, plainer attributes, no indices, f32, and plainer values.
+/// none, then lower rank, plainer attributes, no indices, f32, plainer values, and a smaller batch.
 bool is_simpler(const Case& left, const Case& right);
 
-/// The same order as numbers, which compare lexicographically and can be stored.
+/// That order but for its last step, as numbers, which compare lexicographically and can be stored.
 std::vector<double> complexity_of(const Case& question);
 
 /// Cases simpler than `question`, of the same opset and operator, and valid exactly if it is.

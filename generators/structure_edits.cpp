@@ -29,6 +29,13 @@ Edit resize(const Shape& shape) {
   return [=](Case& question) { question.input = Tensor(question.input.type(), shape); };
 }
 
+/// Most faults that need several planes show with one image too.
+void batch_to_channels(Case& question) {
+  Shape shape = question.input.shape();
+  std::swap(shape[0], shape[1]);
+  question.input = Tensor(question.input.type(), shape, question.input.values());
+}
+
 void add_with_refills(std::vector<Edit>& edits, const Edit& edit) {
   edits.insert(edits.end(), {edit, both(edit, refill(1)), both(edit, refill(-1))});
 }
@@ -62,6 +69,7 @@ void add_shape_edits(std::vector<Edit>& edits, const Shape& shape) {
     if (element_count(filled).value_or(INT64_MAX) <= kLargestGrowth)
       add_with_refills(edits, resize(filled));
   }
+  if (shape.size() > 2 && shape[0] > 1 && shape[1] == 1) edits.emplace_back(batch_to_channels);
   for (std::int64_t dimension = 0; dimension < std::ssize(shape); ++dimension) {
     const std::int64_t size = shape[dimension];
     if (size == 1) edits.push_back(remove_dimension(dimension));

@@ -86,7 +86,7 @@ TEST(Gate, FindsAnIgnoredCeilMode) {
 TEST(Gate, FindsIndicesNumberedPerPlane) {
   EXPECT_EQ(only_finding(gate(kernel_with(number_per_plane), onnx_22("MaxPool"))),
             "index onnx/index "
-            "{kernel_shape:[1]},indices:true,input:{dtype:f32,shape:[2,1,1],data:[0,0]}}");
+            "{kernel_shape:[1]},indices:true,input:{dtype:f32,shape:[1,2,1],data:[0,0]}}");
 }
 
 TEST(Gate, ShrinksACrashAndGoesOn) {
