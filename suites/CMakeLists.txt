@@ -25,8 +25,9 @@ endforeach()
 poolcheck_tests(
   suites
   SOURCES tests/baseline_test.cpp tests/diagnosis_test.cpp tests/gate_test.cpp tests/judge_test.cpp
-          tests/properties_test.cpp tests/replay_test.cpp tests/results_test.cpp
-  NEEDS poolcheck_libtorch)
+          tests/plugin_gate_test.cpp tests/properties_test.cpp tests/replay_test.cpp tests/results_test.cpp
+  NEEDS poolcheck_libtorch slips any_plan plan_example case_example)
 if(POOLCHECK_TESTS)
   poolcheck_embed(suites_tests tests/golden/baseline.json)
+  target_compile_definitions(suites_tests PRIVATE POOLCHECK_PLUGINS="${PROJECT_BINARY_DIR}/lib/plugins")
 endif()

@@ -21,7 +21,7 @@ if(POOLCHECK_TESTS)
   poolcheck_c_plugin(slips tests/slips.c)
   poolcheck_c_plugin(any_plan tests/any_plan.c)
   poolcheck_c_plugin(no_entry tests/no_entry.c)
-  poolcheck_tests(plugin SOURCES tests/kernel_test.cpp tests/plugin_test.cpp LIBRARIES poolcheck::suites
-                  NEEDS slips any_plan no_entry plan_example case_example)
+  poolcheck_tests(plugin SOURCES tests/kernel_test.cpp tests/plugin_test.cpp LIBRARIES poolcheck::targets poolcheck::formats
+                  NEEDS no_entry plan_example)
   target_compile_definitions(plugin_tests PRIVATE POOLCHECK_PLUGINS="${PROJECT_BINARY_DIR}/lib/plugins")
 endif()

@@ -4,9 +4,9 @@
 
 #include "poolcheck/reports/page/sections.hpp"
 #include "poolcheck/reports/results_json.hpp"
+#include "poolcheck/reports/scan/tests/models.hpp"
 #include "poolcheck/suites/merge.hpp"
 #include "poolcheck/suites/scan/assessment.hpp"
-#include "poolcheck/suites/scan/tests/models.hpp"
 #include "poolcheck/suites/tests/wrong_kernels.hpp"
 
 namespace poolcheck {

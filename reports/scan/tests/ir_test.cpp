@@ -1,7 +1,7 @@
 #include <span>
 
 #include "poolcheck/generators/draw.hpp"
-#include "poolcheck/suites/scan/tests/models.hpp"
+#include "poolcheck/reports/scan/tests/models.hpp"
 
 namespace poolcheck {
 namespace {
