@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "poolcheck/core/blanks.hpp"
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
 
@@ -13,13 +14,8 @@ namespace {
 
 constexpr std::string_view kBlanks = " \t";
 
-std::string_view without_blanks(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
-}
-
 bool is_blank_or_comment(std::string_view text) {
-  text = without_blanks(text);
+  text = trimmed(text);
   return text.empty() || text.starts_with('#') || text.starts_with(';');
 }
 
@@ -45,31 +41,31 @@ std::string_view quoted_value(std::string_view text) {
   const std::size_t end = text.find(text.front(), 1);
   if (end == std::string_view::npos) throw InputError("the value has no closing quote");
   if (const std::string_view rest = text.substr(end + 1); !is_blank_or_comment(rest))
-    throw InputError(in_quotes(without_blanks(rest)) + " follows the value's closing quote");
+    throw InputError(in_quotes(trimmed(rest)) + " follows the value's closing quote");
   return text.substr(1, end - 1);
 }
 
 /// `text` is all that follows the '='.
 std::string_view setting_value(std::string_view text) {
-  const std::string_view whole = without_blanks(text);
+  const std::string_view whole = trimmed(text);
   if (whole.starts_with('"') || whole.starts_with('\'')) return quoted_value(whole);
   for (std::size_t at = 1; at < text.size(); ++at) {
     if (kBlanks.find(text[at - 1]) == std::string_view::npos) continue;
-    if (text[at] == '#') return without_blanks(text.substr(0, at));
+    if (text[at] == '#') return trimmed(text.substr(0, at));
     // It could join two commands of an exec: target.
     if (text[at] == ';' && whole.find(':') != std::string_view::npos) {
       throw InputError(
           "this ';' could start a comment or belong to the value; start a comment with '#', or "
           "put the value in quotes");
     }
-    if (text[at] == ';') return without_blanks(text.substr(0, at));
+    if (text[at] == ';') return trimmed(text.substr(0, at));
   }
   return whole;
 }
 
 Setting parse_setting(std::string_view line, const std::string& place) {
   const std::size_t end = std::min(line.find_first_of("=#;"), line.size());
-  std::string_view key = without_blanks(line.substr(0, end));
+  std::string_view key = trimmed(line.substr(0, end));
   if (key.empty() || key.find_first_of(" \t:") != std::string_view::npos)
     throw InputError("expected KEY = VALUE, not " + in_quotes(line));
   if (key.starts_with("--")) key.remove_prefix(2);
@@ -105,7 +101,7 @@ std::vector<Section> parse_settings(std::string_view text, const std::string& so
   std::vector<Section> sections(1);
   for (int number = 1; !text.empty(); ++number) {
     const std::string place = fmt::format("{}:{}", source, number);
-    const std::string line(without_blanks(without_no_break_spaces(take_line(text))));
+    const std::string line(trimmed(without_no_break_spaces(take_line(text))));
     at_place(place, [&] {
       if (line.find('\0') != std::string_view::npos)
         throw InputError("there is a zero byte, as in UTF-16; save the file as UTF-8");

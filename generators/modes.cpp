@@ -7,7 +7,7 @@
 namespace poolcheck {
 
 Modes modes_of(const Attributes& attributes, const OperatorVersion& version) {
-  Modes modes{.padding = version.has("pad_mode") ? PaddingMode::valid : PaddingMode::given};
+  Modes modes{.padding = padding_mode_of(attributes, version)};
   for (const auto& [key, attribute] : attributes) {
     if (attribute.items.size() != 1) continue;
     const std::string_view name = key;
@@ -15,13 +15,8 @@ Modes modes_of(const Attributes& attributes, const OperatorVersion& version) {
     if (name == "ceil_mode") modes.rounds_up = as_flag(item).value_or(false);
     if (name == "storage_order") modes.column_major = as_flag(item).value_or(false);
     const auto* text = std::get_if<std::string>(&item);
-    if (text == nullptr) continue;
-    const std::string word = lower_case(*text);
-    if (name == "rounding_type" || name == "round_mode") modes.rounds_up = word != "floor";
-    if (name != "auto_pad" && name != "pad_mode") continue;
-    modes.padding = word == "valid" ? PaddingMode::valid : PaddingMode::given;
-    if (word.starts_with("same"))
-      modes.padding = word.ends_with("lower") ? PaddingMode::same_lower : PaddingMode::same_upper;
+    if (text != nullptr && (name == "rounding_type" || name == "round_mode"))
+      modes.rounds_up = lower_case(*text) != "floor";
   }
   return modes;
 }

@@ -2,10 +2,9 @@
 
 #include "poolcheck/core/attribute.hpp"
 #include "poolcheck/reference/family.hpp"
+#include "poolcheck/reference/padding_mode.hpp"
 
 namespace poolcheck {
-
-enum class PaddingMode { given, valid, same_upper, same_lower };
 
 /// What a valid case's attributes ask for, in any opset's spelling. A plan no longer shows it.
 struct Modes {

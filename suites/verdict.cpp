@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "poolcheck/suites/declared.hpp"
 #include "poolcheck/suites/diagnosis/search.hpp"
 
 namespace poolcheck {
@@ -25,18 +26,6 @@ void add_pass(Judgement& all, const Judgement& one) {
     if (std::ranges::find(all.departures, reading) == all.departures.end())
       all.departures.push_back(reading);
   }
-}
-
-/// Inside what a target has declared, "unsupported" is a refusal.
-Judgement judge_reply(Expectation& expectation, const Reply& reply, const Target& target,
-                      Readings readings) {
-  const auto* unsupported = std::get_if<Unsupported>(&reply.answer);
-  if (unsupported == nullptr || !target.capabilities().is_declared ||
-      expectation.lowering().violation || !target.capabilities().includes(expectation))
-    return judge(expectation, reply.answer, readings);
-  Judgement judgement = judge(expectation, Invalid{unsupported->why}, readings);
-  if (judgement.failure) judgement.failure->message += ", which it has declared to support";
-  return judgement;
 }
 
 Fault fault_of(Expectation& expectation, Failure failure, const Reply* reply,
@@ -96,7 +85,8 @@ Verdict reach_verdict(Expectation& expectation, const Outcome& outcome, const Ta
     return verdict;
   }
   for (const Reply& reply : std::get<std::vector<Reply>>(outcome)) {
-    Judgement judgement = judge_reply(expectation, reply, target, policy.readings);
+    Judgement judgement =
+        judge_as_declared(expectation, reply.answer, target.capabilities(), policy.readings);
     if (judgement.failure) {
       add_fault(std::move(judgement), &reply);
     } else if (verdict.faults.empty()) {

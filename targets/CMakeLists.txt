@@ -10,6 +10,7 @@ poolcheck_library(
   memory_watch.cpp
   optimized_adapter.cpp
   processes.cpp
+  processor.cpp
   recycling.cpp
   reference_adapter.cpp
   registry.cpp

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "poolcheck/core/blanks.hpp"
 #include "poolcheck/core/spelling.hpp"
 
 namespace poolcheck {
@@ -15,13 +16,11 @@ constexpr std::size_t kExcerptEnd = 400;
 
 /// Lines are joined by " | ", without their indentation.
 std::string on_one_line(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
   std::string joined;
-  for (std::size_t start = 0; (start = text.find_first_not_of(kSpace)) != std::string_view::npos;) {
-    text.remove_prefix(start);
+  while (!(text = trimmed(text)).empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));
     if (!joined.empty()) joined += " | ";
-    joined += printable(line.substr(0, line.find_last_not_of(kSpace) + 1));
+    joined += printable(trimmed(line));
     text.remove_prefix(line.size());
   }
   return joined;

@@ -12,6 +12,7 @@
 #include "options.hpp"
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
+#include "poolcheck/targets/processor.hpp"
 #include "results.hpp"
 
 namespace poolcheck::bench {
@@ -70,14 +71,6 @@ std::vector<Contestant> chosen_contestants(const Options& options) {
     contestants.push_back(std::move(plugin));
   }
   return contestants;
-}
-
-std::string processor_name() {
-  std::ifstream description("/proc/cpuinfo");
-  for (std::string line; std::getline(description, line);) {
-    if (line.starts_with("model name")) return line.substr(line.find(": ") + 2);
-  }
-  return "an unnamed processor";
 }
 
 void add_rows(const Layer& layer, const std::vector<Contestant>& contestants,

@@ -4,6 +4,7 @@
 #include <pugixml.hpp>
 #include <utility>
 
+#include "poolcheck/core/blanks.hpp"
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/parse.hpp"
 #include "poolcheck/core/spelling.hpp"
@@ -20,12 +21,6 @@ using PortId = std::pair<std::int64_t, std::int64_t>;
 
 [[noreturn]] void refuse_ir(const std::string& why) {
   throw InputError("the OpenVINO IR is corrupt: " + why);
-}
-
-std::string trimmed(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(kSpace) + 1));
 }
 
 std::optional<std::int64_t> find_number(pugi::xml_node element, const char* attribute) {
@@ -52,7 +47,7 @@ IrValue read_port(pugi::xml_node port) {
   if (value.element_type == "unspecified" || value.element_type == "dynamic")
     value.element_type.clear();
   for (const pugi::xml_node dim : port.children("dim")) {
-    const std::string text = trimmed(dim.child_value());
+    const std::string text(trimmed(dim.child_value()));
     const auto size = parse_whole<std::int64_t>(text);
     const bool is_open = size == kOpenSize || text == "?" || text.find("..") != std::string::npos;
     if (!is_open && size.value_or(kOpenSize) < 0)
@@ -210,7 +205,7 @@ std::vector<std::string> comma_separated(const std::string& text) {
   std::vector<std::string> items;
   for (std::size_t from = 0, to = 0; from < text.size(); from = to + 1) {
     to = std::min(text.find(',', from), text.size());
-    items.push_back(trimmed(std::string_view(text).substr(from, to - from)));
+    items.emplace_back(trimmed(std::string_view(text).substr(from, to - from)));
   }
   return items;
 }

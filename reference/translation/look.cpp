@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "poolcheck/core/spelling.hpp"
+#include "poolcheck/reference/opsets.hpp"
 
 namespace poolcheck::translation {
 namespace {
@@ -28,15 +29,6 @@ bool is_set(const Header& header, std::string_view name) {
   return value != nullptr && as_flag(*value) == true;
 }
 
-Look::Padding padding_of(const Header& header) {
-  using enum Look::Padding;
-  const std::string word = given_word(header, {"auto_pad", "pad_mode"});
-  if (word == "same_lower") return same_lower;
-  if (word.starts_with("same")) return same_upper;
-  const bool is_valid = word == "valid" || (word.empty() && header.opset.family == "mindspore");
-  return is_valid ? valid : Look::Padding::given;
-}
-
 Look::Rounds rounds_of(const Header& header) {
   const std::string word = given_word(header, {"rounding_type", "round_mode"});
   if (word == "ceil_torch") return Look::Rounds::ceil_torch;
@@ -56,11 +48,11 @@ Look look_of(const Header& header, const Plan& plan) {
             .layout = plan.layout,
             .has_batch_axis = plan.has_batch_axis,
             .axes = plan.axes,
-            .padding = padding_of(header),
+            .padding = padding_mode_of(header.attributes, operator_of(header.opset, header.op)),
             .rounds = rounds_of(header),
             .p = plan.p,
             .indices = header.indices};
-  if (look.padding != Look::Padding::given) {
+  if (look.padding != PaddingMode::given) {
     for (Axis& axis : look.axes) axis.pad_begin = axis.pad_end = 0;
   }
   look.omits_strides = given(header, {"strides", "stride"}) == nullptr;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "poolcheck/reference/padding_mode.hpp"
 #include "poolcheck/reference/translation/header.hpp"
 
 // What attributes appear to say, in no opset's words. A look holds no rule: what it means in an
@@ -13,7 +14,7 @@ namespace poolcheck::translation {
 
 struct Look {
   enum class Kind { windowed, global, adaptive };
-  enum class Padding { given, valid, same_upper, same_lower };
+  using Padding = PaddingMode;
   /// ceil_torch is OpenVINO's second word for rounding up.
   enum class Rounds { floor, ceil, ceil_torch };
 
@@ -26,7 +27,7 @@ struct Look {
   /// Kernel, stride, dilation and given pads; the output size if adaptive; the input size if
   /// global.
   std::vector<Axis> axes;
-  Padding padding = Padding::given;
+  PaddingMode padding = PaddingMode::given;
   Rounds rounds = Rounds::floor;
 
   bool counts_padding = false;

@@ -93,7 +93,7 @@ class Proposer {
     }
     look.rounds = floor;
     for (Axis& axis : look.axes) axis.pad_begin = axis.pad_end = 0;
-    for (const Look::Padding padding : {Look::Padding::same_upper, Look::Padding::same_lower}) {
+    for (const PaddingMode padding : {PaddingMode::same_upper, PaddingMode::same_lower}) {
       look.padding = padding;
       propose_divisors(look);
     }

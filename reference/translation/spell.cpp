@@ -11,7 +11,6 @@ namespace poolcheck::translation {
 namespace {
 
 using Kind = Look::Kind;
-using Padding = Look::Padding;
 using Rounds = Look::Rounds;
 using Integers = std::vector<std::int64_t>;
 
@@ -82,8 +81,8 @@ class Speller {
     note(has_pads(), said.pads, "pads");
     note(said.pads && each(&Axis::pad_begin) != each(&Axis::pad_end), said.uneven_pads,
          "uneven pads");
-    note(look_.padding == Padding::same_upper, said.same_upper, "SAME_UPPER padding");
-    note(look_.padding == Padding::same_lower, said.same_lower, "SAME_LOWER padding");
+    note(look_.padding == PaddingMode::same_upper, said.same_upper, "SAME_UPPER padding");
+    note(look_.padding == PaddingMode::same_lower, said.same_lower, "SAME_LOWER padding");
     note(look_.rounds != Rounds::floor, said.ceil, "option to round up");
     note(said.ceil && look_.rounds == Rounds::ceil_torch, said.ceil_torch, "ceil_torch rounding");
     note(look_.counts_padding && !look_.divisor, said.counting, "option to count padding");
@@ -123,7 +122,7 @@ std::optional<Spelling> spell_onnx(const Look& look, Speller out) {
   out.put("kernel_shape", &Axis::kernel);
   if (!look.omits_strides) out.put("strides", &Axis::stride);
   constexpr std::array kAutoPads{"NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"};
-  if (look.padding != Padding::given)
+  if (look.padding != PaddingMode::given)
     out.put("auto_pad", word(kAutoPads[static_cast<std::size_t>(look.padding)]));
   if (out.has_pads()) {
     Integers pads = out.each(&Axis::pad_begin);
@@ -159,7 +158,7 @@ std::optional<Spelling> spell_openvino(const Look& look, Speller out) {
   out.put("pads_end", &Axis::pad_end);
   out.put("exclude-pad", Scalar(!look.counts_padding));
   constexpr std::array kAutoPads{"explicit", "valid", "same_upper", "same_lower"};
-  if (look.padding != Padding::given)
+  if (look.padding != PaddingMode::given)
     out.put("auto_pad", word(kAutoPads[static_cast<std::size_t>(look.padding)]));
   const bool says_torch = look.rounds == Rounds::ceil_torch && out.version().since >= 14;
   if (look.rounds != Rounds::floor)
@@ -209,13 +208,14 @@ std::optional<Spelling> spell_mindspore(const Look& look, Speller out) {
   if (!look.omits_strides) out.put("strides", &Axis::stride);
   if (look.layout == Layout::channels_last) out.put("format", word("NHWC"));
   if (look.rounds != Rounds::floor) out.put("round_mode", word("CEIL"));
-  if (look.padding == Padding::given && (out.has_pads() || look.rounds != Rounds::floor)) {
+  if (look.padding == PaddingMode::given && (out.has_pads() || look.rounds != Rounds::floor)) {
     Integers pads;
     for (const Axis& axis : look.axes) pads.insert(pads.end(), {axis.pad_begin, axis.pad_end});
     out.put("pad_mode", word("PAD"));
     out.put("pad", Attribute::list(pads));
   } else {
-    const bool is_same = look.padding == Padding::same_upper || look.padding == Padding::same_lower;
+    const bool is_same =
+        look.padding == PaddingMode::same_upper || look.padding == PaddingMode::same_lower;
     out.put("pad_mode", word(is_same ? "SAME" : "VALID"));
   }
   return out.finish({.same_lower = false, .ceil = true, .channels_last = true});

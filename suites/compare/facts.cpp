@@ -20,7 +20,7 @@ struct Fact {
 };
 
 bool is_same_padded(const Look& look) {
-  return look.padding == Look::Padding::same_upper || look.padding == Look::Padding::same_lower;
+  return look.padding == PaddingMode::same_upper || look.padding == PaddingMode::same_lower;
 }
 
 std::int64_t plane_size(const Look& look) {
@@ -48,7 +48,7 @@ const std::vector<Fact>& all_facts() {
       {"the size is rounded up", "the size is rounded down",
        [](L look) { return look.rounds != Look::Rounds::floor; }},
       {"the padding is VALID", "the padding is not VALID",
-       [](L look) { return look.padding == Look::Padding::valid; }},
+       [](L look) { return look.padding == PaddingMode::valid; }},
       {"the padding is SAME", "the padding is not SAME", is_same_padded},
       {"padding counts in the divisor", "padding is left out of the divisor",
        [](L look) { return look.counts_padding; }},
@@ -56,7 +56,7 @@ const std::vector<Fact>& all_facts() {
       {"rounding_type is ceil_torch", "rounding_type is not ceil_torch",
        [](L look) { return look.rounds == Look::Rounds::ceil_torch; }},
       {"the pads are explicit", "the pads are automatic",
-       [](L look) { return look.padding == Look::Padding::given; }},
+       [](L look) { return look.padding == PaddingMode::given; }},
       {"indices are column-major", nullptr, [](L look) { return look.column_major; }},
       {"N or C is above 1", nullptr,
        [](L look) { return element_count(look.shape) > plane_size(look); }},
@@ -131,7 +131,7 @@ std::vector<Axis> plain_axes(const Look& look) {
     } else if (look.kind == Look::Kind::global) {
       axis.kernel = std::max<std::int64_t>(axis.input, 1);
     } else if (is_same_padded(look)) {
-      pad_to_same(axis, look.padding == Look::Padding::same_upper ? OddPad::end : OddPad::begin);
+      pad_to_same(axis, look.padding == PaddingMode::same_upper ? OddPad::end : OddPad::begin);
     } else {
       axis.output =
           window_count(axis, look.rounds == Look::Rounds::floor ? Rounding::down : Rounding::up);

@@ -54,8 +54,8 @@ std::vector<Look> all_reductions(const Look& base) {
 }
 
 void visit_paddings(Look look, const std::vector<Shape>& shapes, const Visit& visit) {
-  using enum Look::Padding;
-  for (const Look::Padding padding : {given, valid, same_upper, same_lower}) {
+  using enum PaddingMode;
+  for (const PaddingMode padding : {given, valid, same_upper, same_lower}) {
     look.padding = padding;
     const std::int64_t widest = padding == given ? 2 : 0;
     Axis& axis = look.axes.back();
@@ -130,9 +130,8 @@ void visit_rank(std::size_t axes, const Visit& visit) {
       }
     }
   }
-  look = {.axes = std::vector<Axis>(axes),
-          .padding = Look::Padding::valid,
-          .rounds = Look::Rounds::ceil};
+  look = {
+      .axes = std::vector<Axis>(axes), .padding = PaddingMode::valid, .rounds = Look::Rounds::ceil};
   look.axes.back() = halving;
   visit_attributes(look, false, visit);
   visit_attributes({.kind = Look::Kind::global, .axes = std::vector<Axis>(axes)}, true, visit);
