@@ -20,10 +20,11 @@ add_dependencies(poolcheck poolcheck_libtorch)
 poolcheck_tests(cli SOURCES tests/completion_test.cpp tests/configuration_test.cpp tests/fuzz_test.cpp
                             tests/input_test.cpp tests/program_test.cpp tests/results_test.cpp
                             tests/translation_test.cpp
-                LIBRARIES poolcheck::core nlohmann_json::nlohmann_json NEEDS poolcheck poolcheck-trials)
+                LIBRARIES poolcheck::core nlohmann_json::nlohmann_json NEEDS poolcheck poolcheck-trials plan_example)
 if(TARGET cli_tests)
   target_compile_definitions(cli_tests PRIVATE POOLCHECK_PROGRAM="$<TARGET_FILE:poolcheck>"
                              POOLCHECK_TRIALS="$<TARGET_FILE:poolcheck-trials>"
+                             POOLCHECK_PLUGIN_FILE="$<TARGET_FILE:plan_example>"
                              POOLCHECK_FIRST_RELEASE="${PROJECT_SOURCE_DIR}/reports/tests/golden/first-release.json"
                              POOLCHECK_GOLDEN_CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/tests/golden/corpus"
                              POOLCHECK_DOCS="${PROJECT_SOURCE_DIR}/docs"

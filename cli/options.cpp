@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "poolcheck/core/input_error.hpp"
@@ -69,6 +70,26 @@ Capabilities capabilities_in_file(const std::string& file) {
   return parse_capabilities(to_text(JsonStream(text, source, kMostBytes).only_value()), source);
 }
 
+/// Says what of the file cannot hold for the target, which would otherwise seem to be tested.
+void declare_from_file(Target& target, const Capabilities& file) {
+  const Capabilities own = target.capabilities();
+  const std::string name = in_quotes(target.name());
+  const auto note = [](const std::string& text) {
+    std::cerr << "poolcheck: --capabilities: " << text << '\n';
+  };
+  const bool leaves_out_nhwc = own.layouts.empty() && file.layouts == std::vector{Layout::planar};
+  if (!file.layouts.empty() && !leaves_out_nhwc &&
+      !std::ranges::is_permutation(file.layouts, own.layouts))
+    note(name + " keeps its layouts, which only a target itself can declare");
+  if (!known_target(target.name()).is_bound_by_declaration) return target.declare(file);
+  const std::optional<Capabilities> common = narrowed(own, file);
+  if (!common)
+    throw InputError("--capabilities: " + name + " itself declares none of the file's cases");
+  if (file.is_declared && common->supports != file.supports)
+    note(name + " gets only those of the file's cases that it declares itself");
+  target.declare(*common);
+}
+
 Policy policy_of(const Arguments& arguments) {
   Policy policy;
   if (arguments.has("update-baseline") && arguments.all("baseline").size() != 1)
@@ -127,7 +148,9 @@ std::vector<Option> judging_options() {
       {"target", repeated, "NAME",
        "What to test: exec:COMMAND, plugin:PATH, python:FILE:FUNCTION, or one of `poolcheck list "
        "targets`. May be repeated. Default: optimized and libtorch."},
-      {"capabilities", once, "FILE", "What the targets support, in place of what they declare."},
+      {"capabilities", once, "FILE",
+       "What the targets support, in place of what they declare. It can only narrow a plug-in's "
+       "own declaration."},
       timeout_option(),
       {"memory", once, "MIB", "What a target may use beside the tensors of a case. Default: 2048."},
       {"baseline", repeated, "FILE",
@@ -204,7 +227,7 @@ Targets targets_of(const Arguments& arguments, const std::vector<std::string>& u
   const auto folder = arguments.text("target-dir");
   Targets targets = folder ? started_in(*folder, start) : start();
   for (const auto& target : targets) {
-    if (declared) target->declare(*declared);
+    if (declared) declare_from_file(*target, *declared);
     if (megabytes) target->limit_memory(static_cast<std::int64_t>(*megabytes) << 20);
   }
   return targets;

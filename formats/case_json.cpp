@@ -75,12 +75,8 @@ Case read_case(const Json& json, const DataFolder& folder) {
   if (const Json* attributes = find_member(json, "attributes")) {
     value.attributes = attributes_from_json(*attributes);
   }
-  if (const Json* indices = find_member(json, "indices")) {
-    const auto wanted =
-        indices->is_structured() ? std::nullopt : as_flag(scalar_from_json(*indices));
-    if (!wanted) throw InputError("indices must be true or false, not " + describe(*indices));
-    value.indices = *wanted;
-  }
+  if (const Json* indices = find_member(json, "indices"))
+    value.indices = expect_flag(*indices, "indices");
   const Json& input = expect_member(json, "input");
   value.input =
       at_place("input", [&] { return stored_tensor_from_json(input, std::nullopt, folder); });

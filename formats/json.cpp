@@ -60,8 +60,11 @@ std::string expect_string(const Json& value, std::string_view what) {
 }
 
 bool expect_flag(const Json& value, std::string_view what) {
-  if (!value.is_boolean()) reject(what, "true or false", value);
-  return value.get<bool>();
+  if (value.is_boolean()) return value.get<bool>();
+  if (value.is_number()) {
+    if (const auto flag = as_flag(value.get<double>())) return *flag;
+  }
+  reject(what, "true or false", value);
 }
 
 std::int64_t expect_integer(const Json& value, std::string_view what) {

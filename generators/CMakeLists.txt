@@ -7,6 +7,7 @@ poolcheck_library(
   basic_edits.cpp
   bold_edits.cpp
   capabilities.cpp
+  capabilities_in_common.cpp
   capabilities_json.cpp
   cases.cpp
   coverage.cpp

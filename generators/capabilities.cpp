@@ -8,18 +8,6 @@
 namespace poolcheck {
 namespace {
 
-bool is_same_setting(const Scalar& left, const Scalar& right) {
-  const auto number = [](const Scalar& value) {
-    const auto* flag = std::get_if<bool>(&value);
-    return flag != nullptr ? std::optional<double>(*flag ? 1 : 0) : as_real(value);
-  };
-  if (number(left)) return number(left) == number(right);
-  const auto* left_text = std::get_if<std::string>(&left);
-  const auto* right_text = std::get_if<std::string>(&right);
-  if (left_text == nullptr || right_text == nullptr) return left == right;
-  return lower_case(*left_text) == lower_case(*right_text);
-}
-
 bool has_allowed_value(Expectation& expectation, const std::string& name,
                        const std::vector<Scalar>& allowed) {
   const Case& question = expectation.question();
@@ -45,6 +33,18 @@ bool has_allowed_value(Expectation& expectation, const std::string& name,
 }
 
 }  // namespace
+
+bool is_same_setting(const Scalar& left, const Scalar& right) {
+  const auto number = [](const Scalar& value) {
+    const auto* flag = std::get_if<bool>(&value);
+    return flag != nullptr ? std::optional<double>(*flag ? 1 : 0) : as_real(value);
+  };
+  if (number(left)) return number(left) == number(right);
+  const auto* left_text = std::get_if<std::string>(&left);
+  const auto* right_text = std::get_if<std::string>(&right);
+  if (left_text == nullptr || right_text == nullptr) return left == right;
+  return lower_case(*left_text) == lower_case(*right_text);
+}
 
 bool Sizes::contains(std::int64_t size) const {
   return size >= least && size <= most && (values.empty() || std::ranges::count(values, size) > 0);

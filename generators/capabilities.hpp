@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "poolcheck/generators/situations.hpp"
@@ -50,6 +52,18 @@ struct Support {
   bool operator==(const Support&) const = default;
 };
 
+/// Each with its key in a declaration.
+inline constexpr std::array<std::pair<const char*, Sizes Support::*>, 9> kSizesOfSupport{
+    {{"spatial_rank", &Support::spatial_rank},
+     {"batch", &Support::batch},
+     {"channels", &Support::channels},
+     {"input", &Support::input},
+     {"output", &Support::output},
+     {"kernel", &Support::kernel},
+     {"stride", &Support::stride},
+     {"dilation", &Support::dilation},
+     {"pad", &Support::pad}}};
+
 /// What a target says that it supports.
 struct Capabilities {
   /// Whether it listed `supports`. If not, it may call any case unsupported.
@@ -69,5 +83,11 @@ struct Capabilities {
 
 /// An empty text declares nothing. Throws an InputError that starts with `source`.
 Capabilities parse_capabilities(const std::string& text, const std::string& source);
+
+/// The cases of `wanted` that are inside `own`, in the layouts of `own`. Nothing if there are none.
+std::optional<Capabilities> narrowed(const Capabilities& own, const Capabilities& wanted);
+
+/// Whether two values of an attribute differ only in spelling, as `true` and 1 do.
+bool is_same_setting(const Scalar& left, const Scalar& right);
 
 }  // namespace poolcheck

@@ -75,16 +75,8 @@ Support read_support(const Json& json) {
   expect_object(json, "each of supports",
                 {"opsets", "ops", "dtypes", "indices", "attributes", "without", "spatial_rank",
                  "batch", "channels", "input", "output", "kernel", "stride", "dilation", "pad"});
-  Support support{.ops = optional_names(json, "ops"),
-                  .spatial_rank = read_sizes(json, "spatial_rank"),
-                  .batch = read_sizes(json, "batch"),
-                  .channels = read_sizes(json, "channels"),
-                  .input = read_sizes(json, "input"),
-                  .output = read_sizes(json, "output"),
-                  .kernel = read_sizes(json, "kernel"),
-                  .stride = read_sizes(json, "stride"),
-                  .dilation = read_sizes(json, "dilation"),
-                  .pad = read_sizes(json, "pad")};
+  Support support{.ops = optional_names(json, "ops")};
+  for (const auto& [key, sizes] : kSizesOfSupport) support.*sizes = read_sizes(json, key);
   for (const std::string& name : optional_names(json, "opsets"))
     support.opsets.push_back(parse_opset_range(name));
   for (const std::string& name : optional_names(json, "dtypes"))

@@ -2,7 +2,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
 #include <utility>
@@ -40,20 +39,12 @@ std::string setting_text(const Scalar& value) {
 
 /// Its conditions on sizes, attributes and situations.
 Names limits_of(const Support& support) {
-  constexpr std::array<std::pair<const char*, Sizes Support::*>, 9> kSizes{
-      {{"spatial rank", &Support::spatial_rank},
-       {"batch", &Support::batch},
-       {"channels", &Support::channels},
-       {"input", &Support::input},
-       {"output", &Support::output},
-       {"kernel", &Support::kernel},
-       {"stride", &Support::stride},
-       {"dilation", &Support::dilation},
-       {"pad", &Support::pad}}};
   Names limits;
-  for (const auto& [name, sizes] : kSizes) {
-    if (support.*sizes != Sizes())
-      limits.push_back(fmt::format("{} {}", name, sizes_text(support.*sizes)));
+  for (const auto& [key, sizes] : kSizesOfSupport) {
+    if (support.*sizes == Sizes()) continue;
+    std::string words = key;
+    std::ranges::replace(words, '_', ' ');
+    limits.push_back(fmt::format("{} {}", words, sizes_text(support.*sizes)));
   }
   for (const auto& [name, allowed] : support.attributes) {
     Names values;

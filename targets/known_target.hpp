@@ -24,6 +24,8 @@ struct KnownTarget {
   std::string how_to_get;  ///< For one that is optional.
   /// The default of --cases unless it declares another: about a minute's worth at most.
   std::int64_t gate_cases = kDefaultGateCases;
+  /// It is never called outside its own declaration, so another can only narrow that.
+  bool is_bound_by_declaration = false;
 };
 
 // Each is defined in the folder of its name, and registered in registry.cpp.

@@ -138,6 +138,19 @@ TEST_F(Program, CapabilitiesFromAFileNarrowTheRunAndAreReported) {
   EXPECT_TRUE(contains(results().at("targets").at(0).at("left_out").dump(), "u8"));
 }
 
+TEST_F(Program, ACapabilitiesFileOnlyNarrowsAPlugin) {
+  const std::string check =
+      "check --target 'plugin:" POOLCHECK_PLUGIN_FILE "' --cases 100 --jobs 1 --capabilities ";
+  folder().write("wider.json", R"({"supports": [{"indices": 0}], "layouts": ["channels-last"]})");
+  EXPECT_EQ(run(check + "wider.json"), 0) << out();
+  EXPECT_EQ(results().at("summary").at("passed"), 100);
+  EXPECT_TRUE(contains(err(), "gets only those of the file's cases that it declares itself"));
+  EXPECT_TRUE(contains(err(), "keeps its layouts"));
+  folder().write("apart.json", R"({"supports": [{"ops": ["lp_pool1d"]}]})");
+  EXPECT_EQ(run(check + "apart.json"), 2);
+  EXPECT_TRUE(contains(err(), "itself declares none of the file's cases"));
+}
+
 TEST_F(Program, ACapabilitiesFileMayHaveCommentsAndALimitedSize) {
   const std::string check = "poolcheck check --target reference --cases 5 --jobs 1 --capabilities ";
   folder().write("ours.json", "\xef\xbb\xbf// ours\r\n{\"supports\": [{\"dtypes\": [\"f32\"]}]}");

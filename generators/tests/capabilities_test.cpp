@@ -36,6 +36,12 @@ TEST(Capabilities, AreReadFromJson) {
   EXPECT_EQ(parse_capabilities(target.text, "test").supports, target.supports);
 }
 
+TEST(Capabilities, TakeZeroAndOneForFlags) {
+  EXPECT_EQ(supporting(R"("indices": 0)").supports.at(0).indices, false);
+  EXPECT_EQ(supporting(R"("indices": 1)").supports.at(0).indices, true);
+  EXPECT_FALSE(supporting("", R"(, "invalid_cases": 0)").takes_invalid_cases);
+}
+
 TEST(Capabilities, NameEachMistake) {
   for (const auto& [entry, message] : std::initializer_list<std::pair<const char*, const char*>>{
            {R"("kernal": 3)", "'kernel'"},
@@ -50,6 +56,7 @@ TEST(Capabilities, NameEachMistake) {
            {R"("kernel": {"min": 4, "max": 3})", "kernel allows no size"},
            {R"("kernel": [])", "kernel allows no size"},
            {R"("pad": -1)", "cannot be negative"},
+           {R"("indices": 2)", "indices must be true or false, not 2"},
            {R"("stride": "2")", "stride"}}) {
     const std::string text = entry;
     const std::string error = input_error_of([&] { supporting(text); });
@@ -86,6 +93,48 @@ TEST(Capabilities, IncludeACaseThatMeetsEveryCondition) {
   EXPECT_FALSE(covers(supporting("", R"(, "invalid_cases": false)"), invalid));
   EXPECT_FALSE(covers(supporting("", R"(, "layouts": ["planar"])"),
                       make_case("mindspore", "MaxPool", R"("format": "NHWC")", {1, 1, 1, 1}, {})));
+}
+
+TEST(Capabilities, NarrowToTheCasesInBoth) {
+  std::vector<Capabilities> declarations{Capabilities()};
+  for (const char* entry :
+       {R"("opsets": ["onnx:7-19", "torch"], "kernel": {"max": 3}, "without": ["nan"])",
+        R"("opsets": ["onnx"], "kernel": [1, 2, 5], "attributes": {"ceil_mode": [false, true]})",
+        R"("opsets": ["onnx:12-22", "openvino:14"], "channels": {"min": 2}, "indices": false)",
+        R"("ops": ["GlobalMaxPool", "AvgPool"], "dtypes": ["f32", "f16"], "batch": 1)",
+        R"("ops": ["MaxPool", "avg_pool2d"], "attributes": {"ceil_mode": 0}}, {"dtypes": ["f16"])",
+        R"("indices": true, "spatial_rank": [1, 2], "batch": {"min": 2}, "without": ["padding"])",
+        R"("opsets": ["tract", "mindspore"], "dtypes": ["f32", "f64"])"})
+    declarations.push_back(supporting(entry));
+  declarations.push_back(supporting("", R"(, "invalid_cases": false, "layouts": ["planar"])"));
+  std::vector<Case> cases;
+  for_cases({}, 400, [&](const Case& question, std::int64_t) { cases.push_back(question); });
+
+  for (const Capabilities& own : declarations) {
+    for (const Capabilities& wanted : declarations) {
+      const std::optional<Capabilities> common = narrowed(own, wanted);
+      for (const Case& question : cases) {
+        Expectation expectation(question);
+        const bool is_in_both = own.includes(expectation) && wanted.includes(expectation);
+        const bool is_kept = common && common->includes(expectation);
+        // An invalid case goes with the valid ones of its operator, of which none may be left.
+        if (expectation.lowering().violation && !is_kept) continue;
+        ASSERT_EQ(is_kept, is_in_both) << own.text << wanted.text << to_text(question);
+      }
+    }
+  }
+}
+
+TEST(Capabilities, NarrowingKeepsWhatOnlyTheTargetCanSay) {
+  const Capabilities own = parse_capabilities(
+      R"({"layouts": ["channels-last"], "invalid_cases": false, "gate_cases": 7})", "kernel.so");
+  EXPECT_EQ(narrowed(own, Capabilities()).value_or(Capabilities()).text, own.text);
+  const Capabilities wanted = supporting("", R"(, "layouts": ["planar"], "gate_cases": 9)");
+  EXPECT_EQ(
+      narrowed(own, wanted).value_or(Capabilities()).text,
+      R"({"supports":[{}],"layouts":["channels-last"],"invalid_cases":false,"gate_cases":9})");
+  EXPECT_FALSE(
+      narrowed(supporting(R"("kernel": [2, 5])"), supporting(R"("kernel": {"min": 3, "max": 4})")));
 }
 
 TEST(Focus, GivesVariedValidCasesInsideANarrowDeclaration) {

@@ -8,7 +8,8 @@ std::vector<KnownTarget> plugin_targets() {
            .description = "a shared library with the C interface of poolcheck_plugin.h",
            .load = [](const std::string& path) { return load_kernel(plugin_kernel(path)); },
            .argument = "PATH",
-           .needs_argument = true}};
+           .needs_argument = true,
+           .is_bound_by_declaration = true}};
 }
 
 }  // namespace poolcheck
