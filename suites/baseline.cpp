@@ -64,8 +64,8 @@ VersionNumbers read_version(const Json& versions, const char* key) {
 
 BaselineEntry read_entry(const Json& json) {
   expect_object(json, "an entry",
-                {"reason", "target", "versions", "opsets", "ops", "dtypes", "situations", "kind",
-                 "rule", "paths", "cause", "id", "note"});
+                {"reason", "target", "versions", "opsets", "ops", "dtypes", "situations", "without",
+                 "kind", "rule", "paths", "cause", "id", "note"});
   BaselineEntry entry;
   entry.reason = expect_string(expect_member(json, "reason"), "reason");
   if (entry.reason.empty()) throw InputError("reason is empty");
@@ -83,6 +83,8 @@ BaselineEntry read_entry(const Json& json) {
   entry.selection.check();
   for (const std::string& name : optional_names(json, "situations"))
     entry.situations.push_back(&situation_named(lower_case(name)));
+  for (const std::string& name : optional_names(json, "without"))
+    entry.without.push_back(&situation_named(lower_case(name)));
   if (const Json* kind = find_member(json, "kind"))
     entry.kind = kind_named(lower_case(expect_string(*kind, "kind")));
   if (const Json* rule = find_member(json, "rule"))
@@ -135,10 +137,9 @@ bool BaselineEntry::is_about(const std::string& name, const std::string& version
 }
 
 bool BaselineEntry::describes(const Case& question, const SituationSet& present) const {
-  return selection.includes(question) &&
-         std::ranges::all_of(situations, [&](const Situation* situation) {
-           return present[number_of(*situation)];
-         });
+  const auto occurs = [&](const Situation* situation) { return present[number_of(*situation)]; };
+  return selection.includes(question) && std::ranges::all_of(situations, occurs) &&
+         std::ranges::none_of(without, occurs);
 }
 
 bool BaselineEntry::accepts(const Finding& finding) const {
@@ -158,9 +159,10 @@ bool BaselineEntry::covers(const Incident& incident) const {
   };
   if (!paths.empty() && (incident.paths.empty() || !std::ranges::all_of(incident.paths, is_listed)))
     return false;
-  return std::ranges::all_of(situations, [&](const Situation* situation) {
+  const auto occurs = [&](const Situation* situation) {
     return occurs_in(*situation, incident.expectation);
-  });
+  };
+  return std::ranges::all_of(situations, occurs) && std::ranges::none_of(without, occurs);
 }
 
 void Baseline::add_shipped() {

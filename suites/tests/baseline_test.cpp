@@ -33,7 +33,7 @@ TEST(Baseline, AcceptsAFailureThatMeetsEveryCondition) {
   const Result result =
       gate_with(R"("fake", "versions": {"from": "1.2.0", "before": "1.10"}, "opsets": ["onnx"],
     "ops": ["AveragePool"], "dtypes": ["f64", "f32", "f16", "bf16"], "situations": ["overhang"], "kind": "value",
-    "rule": "onnx/overhang-divisor", "paths": ["only"])");
+    "without": ["indices"], "rule": "onnx/overhang-divisor", "paths": ["only"])");
   EXPECT_TRUE(result.passed());
   EXPECT_GT(result.total().accepted, 0);
   ASSERT_EQ(result.findings.size(), 1U);
@@ -47,7 +47,8 @@ TEST(Baseline, AcceptsNothingThatMissesOneCondition) {
         R"("fake", "versions": {"before": "1.2"})", R"("fake", "opsets": ["onnx:19"])",
         R"("fake", "ops": ["MaxPool"])", R"("fake", "dtypes": ["u8"])",
         R"("fake", "situations": ["overhang", "indices"])", R"("fake", "kind": "shape")",
-        R"("fake", "rule": "onnx/divisor")", R"("fake", "paths": ["another"])"}) {
+        R"("fake", "without": ["indices", "Overhang"])", R"("fake", "rule": "onnx/divisor")",
+        R"("fake", "paths": ["another"])"}) {
     const Tally tally = gate_with(conditions).total();
     EXPECT_EQ(tally.accepted, 0) << conditions;
     EXPECT_GT(tally.failed, 0) << conditions;
