@@ -93,8 +93,9 @@ std::vector<Rule> torch_rules() {
        text},
       {"lp-infinity",
        open,
-       "At p = inf an Lp pool is a maximum.",
-       text + ": of the magnitudes, where 2.10 says plain max pooling",
+       "At p = inf an Lp pool is a maximum. Releases of PyTorch differ on what it is taken of.",
+       "PyTorch 2.10 documents a maximum of the values, and computes 1; 2.14 documents a maximum "
+       "of the magnitudes, and its Python functions compute that",
        "all",
        {"of the values", "of their magnitudes"}},
       {"index", settled,
