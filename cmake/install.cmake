@@ -52,9 +52,9 @@ if(NOT POOLCHECK_KERNELS_ONLY)
   target_include_directories(poolcheck_plugin INTERFACE $<INSTALL_INTERFACE:include/poolcheck/plugin>)
   poolcheck_install_headers(plugin targets/plugin/include/poolcheck_plugin.h)
 
-  # What the two bindings link. Of its headers they need only one.
+  # What the two bindings link. Of its headers their users need only those of a Kernel.
   poolcheck_export(suites onnx_proto formats reference generators targets suites)
-  poolcheck_install_headers(targets/plugin targets/plugin/kernel.hpp)
+  poolcheck_install_headers(targets/plugin targets/plugin/kernel.hpp targets/plugin/c_kernel.hpp)
 
   poolcheck_export(libfuzzer libfuzzer)
   poolcheck_install_headers(libfuzzer suites/libfuzzer/harness.hpp)
