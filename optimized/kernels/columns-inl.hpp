@@ -19,10 +19,11 @@ namespace poolcheck::optimized::HWY_NAMESPACE {
 template <class Op, class Codec, bool IsPair>
 struct StackWork {
   using TableRows = std::span<const Stacks::Row>;
+  static constexpr std::int64_t kStacks = IsPair ? 2 : 1;
 
   template <class Block>
   HWY_INLINE void operator()(Block block, std::int64_t cell) const {
-    if (new_cells > 0) fetch_ahead(block, cell);
+    if (HWY_UNLIKELY(lookahead.is_on())) fetch_ahead(block, cell);
     const auto identity = Results<Op, Block>::identity();
     if constexpr (IsPair) {
       const auto in_both = take(shared, block, cell, identity);
@@ -53,11 +54,9 @@ struct StackWork {
   template <class Block>
   HWY_INLINE void fetch_ahead(Block block, std::int64_t cell) const {
     using Tag = Codec::ElementTag;
-    for (const Stacks::Row& row : IsPair ? lower : upper) {
-      const std::int64_t last = cell + row.from + last_tap;
-      for (std::int64_t at = last - new_cells; at != last;)
-        prefetch_block<Tag>(block, from.values, at += tap_step, kBytesAhead);
-    }
+    constexpr int kCells = Block::kCount * kLaneCount<Tag>;
+    constexpr int kLines = kCells * sizeof(typename Codec::Element) / kCacheLine;
+    lookahead.fetch<std::max(kLines, 1)>(row_input, done + (kStacks * cell), kStacks * kCells);
     prefetch_block<Tag>(block, to.values, cell, kBytesAhead);
     if (IsPair) prefetch_block<Tag>(block, to.values, cell + lower_to, kBytesAhead);
   }
@@ -69,10 +68,12 @@ struct StackWork {
   TableRows lower;
   std::int64_t lower_to;
   std::int64_t taps;
-  std::int64_t new_cells;  ///< Of a row, that are worth fetching ahead for each window.
   std::int64_t last_tap;
   std::int64_t tap_step;
   std::int64_t tap_index_step;
+  Lookahead lookahead;
+  const void* row_input;
+  std::int64_t done;  ///< Cells of the row's output, before the span.
   Source from;
   Cells to;
   std::int64_t index;
@@ -135,21 +136,25 @@ HWY_NOINLINE void reduce_span(const Columns& columns, const Columns::Span& span,
       .lower = rows_of(lower, shared, lower.row_count),
       .lower_to = lower.to - upper.to,
       .taps = span.taps,
-      .new_cells =
-          rows.input_ahead > 0 ? std::min(columns.new_taps, span.taps) * columns.tap_step : 0,
       .last_tap = (span.taps - 1) * columns.tap_step,
       .tap_step = columns.tap_step,
-      .tap_index_step = columns.tap_index_step};
+      .tap_index_step = columns.tap_index_step,
+      .lookahead = {rows, rows_of(upper, 0, upper.row_count), sizeof(typename Codec::Element)},
+      .row_input = advanced<Op, Codec>(rows.from, row * rows.from_cells).values};
   const std::int64_t to_bytes = work.upper_ending.cell_bytes();
   work.from = advanced<Op, Codec>(rows.from, (row * rows.from_cells) + span.from);
   work.to = advanced<Op>(rows.to, (row * rows.to_cells) + upper.to + span.to, to_bytes);
   const std::int64_t length = span.length;
   constexpr std::int64_t kLanes = kLaneCount<typename Op::Tag>;
   std::int64_t repeat = 0;
+  const auto cells_done = [&] {
+    return upper.to + (work.kStacks * (span.to + (repeat * span.to_step)));
+  };
   if constexpr (kIsUnrolled<Op> && std::is_same_v<typename Codec::Element, typename Op::Lane>) {
     // Few channels make too small a block, so several positions go at once.
     const bool is_short = length < 2 * kLanes && length % (kLanes / 2) == 0;
     for (; is_short && span.repeats - repeat > kMostVectors; repeat += kMostVectors) {
+      work.done = cells_done();
       if (length >= kLanes) work(StackedVectors<kMostVectors>{span.from_step, span.to_step}, 0);
       if (length != kLanes) {
         work(StackedHalves<kMostVectors>{span.from_step, span.to_step}, length - (kLanes / 2));
@@ -160,6 +165,7 @@ HWY_NOINLINE void reduce_span(const Columns& columns, const Columns::Span& span,
   }
   for (;;) {
     work.index = span.index + (repeat * span.index_step);
+    work.done = cells_done();
     std::int64_t done = 0;
     if constexpr (IsPair && std::is_same_v<typename Codec::Element, typename Op::Lane>) {
       constexpr int kVectors = kHasMaskRegisters ? kMostVectors : 2;

@@ -11,6 +11,7 @@
 #include <limits>
 
 #include "poolcheck/optimized/kernels/codecs-inl.hpp"
+#include "poolcheck/optimized/kernels/prefetch-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace poolcheck::optimized::HWY_NAMESPACE {

@@ -9,6 +9,7 @@
 
 #include <span>
 #include <type_traits>
+#include <utility>
 
 #include "poolcheck/optimized/kernels/partial-inl.hpp"
 
@@ -100,6 +101,10 @@ HWY_NOINLINE void reduce_lines(const Columns& columns, const Rows& rows, const L
   const std::int64_t tap_bytes = columns.tap_step * kElementBytes;
   const bool fetches = rows.input_ahead != 0;
   const std::int64_t first_ahead = std::max(span.taps * tap_bytes, rows.input_ahead);
+  // Where they follow each other, that goes in the order of their addresses.
+  const bool is_dense = columns.tap_step == length;
+  const std::int64_t fetch_step = (is_dense ? Taps : 1) * kElementBytes;
+  const std::int64_t fetch_tap_step = is_dense ? kLanes * kElementBytes : tap_bytes;
   for (std::int64_t row = 0; row < lines.rows; ++row) {
     work.from = advanced<Op, Codec>(rows.from, (row * rows.from_cells) + span.from);
     work.to = advanced<Op>(rows.to, (row * rows.to_cells) + span.to, to_bytes);
@@ -111,7 +116,8 @@ HWY_NOINLINE void reduce_lines(const Columns& columns, const Rows& rows, const L
         if (!fetches) return;
         POOLCHECK_UNROLL
         for (int tap = 0; tap < Taps; ++tap) {
-          prefetch(work.from.values, (cell * kElementBytes) + first_ahead + (tap * tap_bytes));
+          prefetch<Cache::second_level>(work.from.values,
+                                        first_ahead + (cell * fetch_step) + (tap * fetch_tap_step));
         }
       };
       for (std::int64_t cell = 0; cell < whole; cell += kLanes) {
@@ -173,11 +179,72 @@ void reduce_in_turns(const Columns& columns, const Rows& rows, const Columns::Sp
   }
 }
 
+/// Keeps the running results of long windows in registers, `Vectors` at a time.
+template <class Op, int Vectors>
+HWY_NOINLINE void reduce_in_registers(const Columns& columns, const Rows& rows,
+                                      const Columns::Span& span) {
+  constexpr std::int64_t kLanes = kLaneCount<FloatTag>;
+  using Codec = Unchanged<float>;
+  using Block = WholeVectors<Vectors, kLanes>;
+  const Ending<Op, Codec> ending(columns.finishing, span.divisor, true);
+  const std::int64_t step = columns.tap_step;
+  const std::int64_t tap_bytes = step * std::int64_t{sizeof(float)};
+  const std::int64_t ahead = hwy::DivCeil(rows.input_ahead, tap_bytes) * tap_bytes;
+  const std::int64_t last_block = (hwy::DivCeil(span.length, kLanes) - Vectors) * kLanes;
+  const auto reduce_block = [&](Source from, Cells to, std::int64_t cell) HWY_ATTR {
+    const Block block{std::min((Vectors - 1) * kLanes, span.length - cell - kLanes)};
+    const auto tap_at = [&](std::int64_t tap) HWY_ATTR {
+      if (HWY_UNLIKELY(ahead != 0))
+        prefetch_block<FloatTag, Cache::second_level>(block, from.values, cell + (tap * step),
+                                                      ahead);
+      return Results<Op, Block>::of_tap(block, from, cell + (tap * step), 0);
+    };
+    auto results = Results<Op, Block>::identity();
+    std::int64_t tap = 0;
+    if constexpr (Vectors < 4) {
+      // So few would wait for each other.
+      for (; span.taps - tap >= 4; tap += 4) {
+        results = results.then(
+            tap_at(tap).then(tap_at(tap + 1)).then(tap_at(tap + 2).then(tap_at(tap + 3))));
+      }
+    }
+    for (; tap < span.taps; ++tap) results = results.then(tap_at(tap));
+    ending.write(results, block, to, cell);
+  };
+  for (std::int64_t row = 0; row < rows.count; ++row) {
+    for (std::int64_t repeat = 0; repeat < span.repeats; ++repeat) {
+      const std::int64_t from = (row * rows.from_cells) + span.from + (repeat * span.from_step);
+      const std::int64_t to = (row * rows.to_cells) + span.to + (repeat * span.to_step);
+      for (std::int64_t cell = 0; cell < span.length; cell += Vectors * kLanes) {
+        reduce_block(advanced<Op, Codec>(rows.from, from), advanced<Op>(rows.to, to, sizeof(float)),
+                     std::min(cell, last_block));
+      }
+    }
+  }
+}
+
+template <class Op, class Codec>
+void reduce_long_windows(const Columns& columns, const Rows& rows, const Columns::Span& span) {
+  if constexpr (kIsUnrolled<Op> && std::is_same_v<typename Codec::Element, float>) {
+    constexpr int kRegisters = HWY_TARGET == HWY_AVX2 ? 12 : 16;
+    constexpr auto kKernels = []<int... Count>(std::integer_sequence<int, Count...>) {
+      return std::array{&reduce_in_registers<Op, Count + 1>...};
+    }(std::make_integer_sequence<int, kRegisters>());
+    const std::int64_t vectors = hwy::DivCeil(span.length, kLaneCount<FloatTag>);
+    const std::int64_t blocks = hwy::DivCeil(vectors, kRegisters);
+    if (span.length >= kLaneCount<FloatTag> && columns.finishing.column_divisors.empty() &&
+        (blocks == 1 || span.taps <= Columns::kMostTapsInBlocks)) {
+      return kKernels[hwy::DivCeil(vectors, blocks) - 1](columns, rows, span);
+    }
+  }
+  reduce_in_turns<Op, Codec>(columns, rows, span);
+}
+
 template <class Op, class Codec>
 void reduce_one_axis(const Columns& columns, const Rows& rows) {
   for (const Columns::Span& span : columns.spans) {
     if (span.taps > Columns::kMostTapsAtOnce) {
-      reduce_in_turns<Op, Codec>(columns, rows, span);
+      reduce_long_windows<Op, Codec>(columns, rows, span);
     } else {
       reduce_by_taps<Op, Codec>(columns, rows, {span, rows.count, span.repeats, true});
     }

@@ -20,6 +20,8 @@
 #include <type_traits>
 
 #include "poolcheck/optimized/kernels/codecs-inl.hpp"
+#include "poolcheck/optimized/kernels/prefetch-inl.hpp"
+#include "poolcheck/optimized/kernels/quotients-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace poolcheck::optimized::HWY_NAMESPACE {
@@ -181,9 +183,7 @@ class Ending {
         narrows_(!std::is_same_v<typename Codec::Element, Lane> && finishing.writes_elements),
         rounds_to_even_(finishing.rounds_to_even) {
     if constexpr (Op::kDivides) {
-      const auto product = static_cast<Lane>(finishing.divisor * divisor);
-      divisor_ = hn::Set(typename Op::Tag(), product);
-      reciprocal_ = hn::Set(typename Op::Tag(), 1 / product);
+      if (divides_) divisors_ = Divisors<Lane>::all(static_cast<Lane>(finishing.divisor * divisor));
     }
   }
 
@@ -196,7 +196,7 @@ class Ending {
   HWY_INLINE void write_times(Floats factors, Floats reciprocals, Results<Op, Block> results,
                               Block block, Cells to, std::int64_t cell) const {
     Floats& sums = results.vectors[0].value;
-    sums = quotient(sums, hn::Mul(divisor_, factors), hn::Mul(reciprocal_, reciprocals));
+    sums = quotient(sums, hn::Mul(divisors_.whole, factors), hn::Mul(divisors_.high, reciprocals));
     results.store(block, to, cell);
   }
 
@@ -206,7 +206,7 @@ class Ending {
     if constexpr (Op::kDivides) {
       if (divides_) {
         POOLCHECK_UNROLL
-        for (Op& sum : results.vectors) sum.value = quotient(sum.value, divisor_, reciprocal_);
+        for (Op& sum : results.vectors) sum.value = divisors_.divide(sum.value);
       }
     }
     if (narrows_) return results.template store<Codec>(block, to, cell, rounds_to_even_);
@@ -214,8 +214,7 @@ class Ending {
   }
 
  private:
-  hn::Vec<typename Op::Tag> divisor_{};
-  hn::Vec<typename Op::Tag> reciprocal_{};
+  Divisors<Lane> divisors_{};
   bool divides_;
   bool narrows_;
   bool rounds_to_even_;

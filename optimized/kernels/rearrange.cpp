@@ -10,7 +10,7 @@
 #include <bit>
 #include <type_traits>
 
-#include "poolcheck/optimized/kernels/vectors-inl.hpp"
+#include "poolcheck/optimized/kernels/prefetch-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace poolcheck::optimized::HWY_NAMESPACE {

@@ -49,12 +49,13 @@ struct RibbonVector {
 class RibbonReader {
  public:
   HWY_INLINE explicit RibbonReader(const Ribbon& ribbon)
-      : places_(ribbon.places.data()),
+      : one_divisor_(Divisors<float>::all(ribbon.one_divisor.value_or(1))),
+        places_(ribbon.places.data()),
         real_taps_(ribbon.real_taps.data()),
-        divisors_(ribbon.divisors.empty() ? nullptr : ribbon.divisors.data()),
-        reciprocals_(ribbon.divisors.data() + (ribbon.divisors.size() / 2)),
-        divisor_bits_(ribbon.has_one_divisor ? 0 : -1),
-        plane_cells_(std::ssize(ribbon.places)) {}
+        divisors_(ribbon.divisors.data()),
+        divisor_count_(std::ssize(ribbon.divisors) / 3),
+        plane_cells_(std::ssize(ribbon.places)),
+        has_one_divisor_(ribbon.one_divisor.has_value()) {}
 
   /// Calls `visit(cell, vector)` for each vector from cell `first` to `end`.
   template <class Visit>
@@ -65,28 +66,31 @@ class RibbonReader {
          cell < end; plane += plane_cells_) {
       for (const std::int64_t stop = std::min(end, plane + plane_cells_); cell < stop;
            cell += kLaneCount<FloatTag>) {
-        const std::int64_t entry = places_[cell - plane];
-        const std::int64_t place = entry / 2;
-        visit(cell, RibbonVector{hn::LoadU(BitsTag(), real_taps_ + place), place, entry % 2 != 0});
+        const Ribbon::Place place = places_[cell - plane];
+        visit(cell, RibbonVector{hn::LoadU(BitsTag(), real_taps_ + place.cell), place.cell,
+                                 place.has_all_rows});
       }
     }
   }
 
   template <class Op>
   HWY_INLINE Floats finished(Op result, const RibbonVector& vector) const {
-    if (!Op::kDivides || divisors_ == nullptr) return result.value;
-    const std::int64_t place = vector.place & divisor_bits_;
-    return quotient(result.value, hn::LoadU(FloatTag(), divisors_ + place),
-                    hn::LoadU(FloatTag(), reciprocals_ + place));
+    if constexpr (Op::kDivides) {
+      if (has_one_divisor_) return one_divisor_.divide(result.value);
+      if (divisor_count_ > 0)
+        return Divisors<float>::load(divisors_ + vector.place, divisor_count_).divide(result.value);
+    }
+    return result.value;
   }
 
  private:
-  const std::uint16_t* places_;
+  Divisors<float> one_divisor_;
+  const Ribbon::Place* places_;
   const std::int32_t* real_taps_;
   const float* divisors_;
-  const float* reciprocals_;
-  std::int64_t divisor_bits_;
+  std::int64_t divisor_count_;
   std::int64_t plane_cells_;
+  bool has_one_divisor_;
 };
 
 /// Stores each vector two turns late. A load waits for an earlier store to the same offset in any

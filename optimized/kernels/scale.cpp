@@ -12,7 +12,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "poolcheck/optimized/kernels/vectors-inl.hpp"
+#include "poolcheck/optimized/kernels/prefetch-inl.hpp"
+#include "poolcheck/optimized/kernels/quotients-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace poolcheck::optimized::HWY_NAMESPACE {

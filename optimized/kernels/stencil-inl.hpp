@@ -16,6 +16,44 @@
 HWY_BEFORE_NAMESPACE();
 namespace poolcheck::optimized::HWY_NAMESPACE {
 
+/// The picks and masks of a pattern. Those of `Taps` taps stay in registers, and with 0 none do.
+template <class Op, int Taps>
+class Pattern {
+  using Tag = Op::Tag;
+  using IntegerTag = hn::RebindToSigned<Tag>;
+
+ public:
+  /// Only the first `Picked` of the taps have picks.
+  template <int Picked>
+  HWY_INLINE void load(const std::int32_t* words, std::int64_t masks) {
+    words_ = words;
+    mask_words_ = words + masks;
+    POOLCHECK_UNROLL
+    for (int tap = 0; tap < Picked; ++tap) picks_[tap] = picks_in_table(tap);
+    POOLCHECK_UNROLL
+    for (int tap = 1; tap < Taps; ++tap) masks_[tap] = mask_of(Tag(), mask_words_ + tap);
+  }
+
+  HWY_INLINE hn::Vec<IntegerTag> picks(std::int64_t tap) const {
+    return Taps > 0 ? picks_[tap] : picks_in_table(tap);
+  }
+
+  /// Picks start at a window's first real tap, so this is only for later ones.
+  HWY_INLINE Op only_if_real(std::int64_t tap, Op values) const {
+    return only_in(Taps > 0 ? masks_[tap] : mask_of(Tag(), mask_words_ + tap), values);
+  }
+
+ private:
+  HWY_INLINE hn::Vec<IntegerTag> picks_in_table(std::int64_t tap) const {
+    return load_entries(IntegerTag(), words_ + (tap * kLaneCount<Tag>));
+  }
+
+  const std::int32_t* words_ = nullptr;
+  const std::int32_t* mask_words_ = nullptr;
+  std::array<hn::Vec<IntegerTag>, std::max(Taps, 1)> picks_{};
+  std::array<hn::Mask<Tag>, std::max(Taps, 1)> masks_{};
+};
+
 /// Reduces the windows of an entry tap by tap, in row-major order. `Side` is the number of rows and
 /// of taps in each, or 0 where only the table knows them.
 template <class Op, int Side>
@@ -23,21 +61,20 @@ class OrderedWindows {
   using Tag = Op::Tag;
 
  public:
-  HWY_INLINE OrderedWindows(const Stencil& stencil, std::span<const Stacks::Row> rows,
-                            std::int64_t ahead)
+  HWY_INLINE OrderedWindows(const Stencil& stencil, std::span<const Stacks::Row> rows)
       : rows_(rows),
         taps_(stencil.taps),
         tap_step_(stencil.tap_step()),
-        tap_index_step_(stencil.dimension.dilation * stencil.dimension.index_step),
-        masks_(stencil.layout().masks),
-        ahead_(ahead) {
+        tap_index_step_(stencil.dimension.dilation * stencil.dimension.index_step) {
     std::ranges::copy(rows.first(Side), known_rows_.begin());
   }
 
-  HWY_INLINE std::int64_t divisors() const { return masks_ - (2 * kLaneCount<Tag>); }
+  HWY_INLINE void use(const std::int32_t* pattern, std::int64_t masks) {
+    pattern_.template load<1>(pattern, masks);
+  }
 
-  HWY_INLINE Op reduce(const Op::Lane* from, const std::int32_t* pattern) {
-    const auto picks = load_entries(hn::RebindToSigned<Tag>(), pattern);
+  HWY_INLINE Op reduce(const Op::Lane* from) {
+    const auto picks = pattern_.picks(0);
     const auto tap_at = [&](Stacks::Row row, std::int64_t tap) HWY_ATTR {
       const auto* low = from + row.from + (tap * tap_step_);
       return tap_of<Op>(
@@ -45,12 +82,9 @@ class OrderedWindows {
           row.index + (tap * tap_index_step_));
     };
     const auto reduce_row = [&](Stacks::Row row) HWY_ATTR {
-      if (ahead_ != 0) prefetch_block<Tag>(WholeVectors<2, 0>(), from, row.from, ahead_);
-      // Picks start at a window's first real tap.
       Op result = tap_at(row, 0);
       const auto add = [&](std::int64_t tap) HWY_ATTR {
-        result =
-            combine_real(result, only_in(mask_of(Tag(), pattern + masks_ + tap), tap_at(row, tap)));
+        result = combine_real(result, pattern_.only_if_real(tap, tap_at(row, tap)));
       };
       POOLCHECK_UNROLL
       for (int tap = 1; tap < Side; ++tap) add(tap);
@@ -67,13 +101,12 @@ class OrderedWindows {
   }
 
  private:
+  Pattern<Op, Side> pattern_;
   std::span<const Stacks::Row> rows_;
   std::array<Stacks::Row, std::max(Side, 1)> known_rows_{};
   std::int64_t taps_;
   std::int64_t tap_step_;
   std::int64_t tap_index_step_;
-  std::int64_t masks_;
-  std::int64_t ahead_;
 };
 
 /// Reduces down the rows first, and so shuffles only once for each tap of a row. `RowCount` and
@@ -82,68 +115,52 @@ template <class Op, int Vectors, int RowCount, int Taps>
 class ColumnsFirst {
   using Lane = Op::Lane;
   using Tag = Op::Tag;
-  using IntegerTag = hn::RebindToSigned<Tag>;
-  static constexpr std::int64_t kLanes = kLaneCount<Tag>;
-  /// The others were the last rows of an earlier stack, as far as the shape alone can tell.
-  static constexpr int kNewRows =
-      Vectors == 1 ? 1 : (RowCount % 2 == 0 ? RowCount : (RowCount + 1) / 2);
 
  public:
-  HWY_INLINE ColumnsFirst(const Stencil& stencil, std::span<const Stacks::Row> rows,
-                          std::int64_t ahead)
-      : rows_(rows),
-        taps_(stencil.taps),
-        masks_(stencil.layout().masks),
-        ahead_(ahead),
-        has_short_windows_(stencil.has_short_windows) {
+  HWY_INLINE ColumnsFirst(const Stencil& stencil, std::span<const Stacks::Row> rows)
+      : rows_(rows), taps_(stencil.taps) {
     POOLCHECK_UNROLL
     for (int row = 0; row < RowCount; ++row) offsets_[row] = rows[row].from;
   }
 
-  HWY_INLINE std::int64_t divisors() const { return taps() * kLanes; }
+  HWY_INLINE void use(const std::int32_t* pattern, std::int64_t masks) {
+    pattern_.template load<Taps>(pattern, masks);
+  }
 
-  HWY_INLINE Op reduce(const Lane* from, const std::int32_t* pattern) {
+  HWY_INLINE Op reduce(const Lane* from) {
     const auto columns = reduce_rows(from).vectors;
     POOLCHECK_UNROLL
     for (const Op& column : columns) watch_.see(column);
-    // A maximum may see a tap twice.
-    return Op::kDivides && has_short_windows_ ? reduce_taps<Op::kDivides>(columns, pattern)
-                                              : reduce_taps<false>(columns, pattern);
+    return reduce_taps(columns);
   }
 
   HWY_INLINE bool was_right() const { return watch_.was_right(); }
 
  private:
-  using Block = WholeVectors<Vectors, kLanes>;
-
-  HWY_INLINE std::int64_t taps() const { return Taps > 0 ? Taps : taps_; }
+  using Block = WholeVectors<Vectors, kLaneCount<Tag>>;
 
   HWY_INLINE Results<Op, Block> reduce_rows(const Lane* from) const {
-    const auto row_at = [&](std::int64_t offset, bool is_new) HWY_ATTR {
-      if (is_new && ahead_ != 0) prefetch_block<Tag>(Block(), from, offset, ahead_);
+    const auto row_at = [&](std::int64_t offset) HWY_ATTR {
       return Results<Op, Block>::of_tap(Block(), {from}, offset, 0);
     };
-    auto results = row_at(RowCount > 0 ? offsets_.back() : rows_.back().from, true);
+    auto results = row_at(RowCount > 0 ? offsets_.back() : rows_.back().from);
     if constexpr (RowCount == 0) {
       for (std::size_t row = rows_.size() - 1; row-- > 0;)
-        results = row_at(rows_[row].from, true).then(results);
+        results = row_at(rows_[row].from).then(results);
     }
     POOLCHECK_UNROLL
-    for (int row = RowCount - 2; row >= 0; --row) {
-      results = row_at(offsets_[row], row >= RowCount - kNewRows).then(results);
-    }
+    for (int row = RowCount - 2; row >= 0; --row) results = row_at(offsets_[row]).then(results);
     return results;
   }
 
-  template <bool IsMasked>
-  HWY_INLINE Op reduce_taps(const std::array<Op, Vectors>& columns,
-                            const std::int32_t* pattern) const {
+  HWY_INLINE Op reduce_taps(const std::array<Op, Vectors>& columns) const {
     const auto tap_at = [&](std::int64_t tap) HWY_ATTR {
-      const auto picks = load_entries(IntegerTag(), pattern + (tap * kLanes));
+      const auto picks = pattern_.picks(tap);
       const Op values{
           {Vectors == 1 ? hn::TableLookupLanes(columns[0].value, hn::IndicesFromVec(Tag(), picks))
                         : pick(Tag(), columns.front().value, columns.back().value, picks)}};
-      return IsMasked && tap > 0 ? only_in(mask_of(Tag(), pattern + masks_ + tap), values) : values;
+      // A maximum may see a tap twice.
+      return Op::kDivides && tap > 0 ? pattern_.only_if_real(tap, values) : values;
     };
     Op result = tap_at(0);
     for (std::int64_t tap = 1; Taps == 0 && tap < taps_; ++tap)
@@ -153,14 +170,16 @@ class ColumnsFirst {
     return result;
   }
 
+  Pattern<Op, Taps> pattern_;
+  OrderWatch<Op> watch_;
   std::span<const Stacks::Row> rows_;
   std::array<std::int64_t, std::max(RowCount, 1)> offsets_{};
   std::int64_t taps_;
-  std::int64_t masks_;
-  std::int64_t ahead_;
-  bool has_short_windows_;
-  OrderWatch<Op> watch_;
 };
+
+HWY_INLINE std::span<const Stacks::Row> rows_of(const Stencil& stencil, const Stencil::Run& run) {
+  return std::span(stencil.outer.rows).subspan(run.first_row, run.row_count);
+}
 
 /// Writes in rising order, so that what a vector has too much is overwritten by the next.
 template <class Op, class Windows>
@@ -168,25 +187,29 @@ HWY_INLINE void walk_run(const Stencil& stencil, const Stencil::Run& run, const 
                          Windows& windows) {
   using Lane = Op::Lane;
   using Whole = WholeVectors<1, kLaneCount<typename Op::Tag>>;
-  const auto entries = std::span(stencil.entries).subspan(run.first_entry, run.entry_count);
-  const auto whole_entries = entries.first(run.whole_count);
-  const auto last_entries = entries.subspan(run.whole_count);
-  const std::int32_t* const patterns = stencil.patterns.data();
-  const bool divides = stencil.divides;
-  const std::int64_t output_ahead = rows.output_ahead;
+  constexpr bool kMayDivide = Op::kDivides && std::is_same_v<Lane, float>;
+  const Stencil::Entry* const first = stencil.entries.data() + run.first_entry;
+  const Stencil::Entry* const whole_end = first + run.whole_count;
+  const Stencil::Layout layout = stencil.layout();
+  const bool divides = kMayDivide && stencil.divides;
+  const Lookahead lookahead(rows, rows_of(stencil, run), sizeof(Lane));
+  Divisors<float> divisors{};
+  const auto use_pattern_of = [&](const Stencil::Entry& entry) HWY_ATTR {
+    const std::int32_t* const pattern = stencil.patterns.data() + entry.pattern;
+    windows.use(pattern, layout.masks);
+    if (divides) divisors = Divisors<float>::load(pattern + layout.divisors, kLaneCount<FloatTag>);
+  };
   for (std::int64_t row = 0; row < rows.count; ++row) {
     const Lane* const from = static_cast<const Lane*>(rows.from.values) + (row * rows.from_cells);
     const Cells to = advanced<Op>(rows.to, row * rows.to_cells, sizeof(Lane));
     const auto reduce = [&](const Stencil::Entry& entry) HWY_ATTR {
-      const std::int32_t* const pattern = patterns + entry.pattern;
-      Op result = windows.reduce(from + entry.from, pattern);
-      if constexpr (Op::kDivides && std::is_same_v<Lane, float>) {
-        if (divides) {
-          const std::int32_t* const divisors = pattern + windows.divisors();
-          result.value = quotient(
-              result.value, hn::BitCast(FloatTag(), hn::LoadU(BitsTag(), divisors)),
-              hn::BitCast(FloatTag(), hn::LoadU(BitsTag(), divisors + kLaneCount<BitsTag>)));
-        }
+      if (HWY_UNLIKELY(lookahead.is_on())) {
+        lookahead.fetch<2>(from, entry.to, kLaneCount<typename Op::Tag>);
+        prefetch(static_cast<Lane*>(to.values) + entry.to, kBytesAhead);
+      }
+      Op result = windows.reduce(from + entry.from);
+      if constexpr (kMayDivide) {
+        if (HWY_LIKELY(divides)) result.value = divisors.divide(result.value);
       }
       if constexpr (Op::kHasExtras) {
         if (stencil.has_indices) {
@@ -194,34 +217,34 @@ HWY_INLINE void walk_run(const Stencil& stencil, const Stencil::Run& run, const 
               Op::moved(result, load_entries(typename Op::ExtraTag(), &stencil.indices[entry.to]));
         }
       }
-      if (output_ahead != 0) prefetch(static_cast<Lane*>(to.values) + entry.to, output_ahead);
       return result;
     };
-    for (const Stencil::Entry& entry : whole_entries) {
-      Results<Op, Whole>{{reduce(entry)}}.store(Whole(), to, entry.to);
+    const Stencil::Entry* entry = first;
+    while (entry != whole_end) {
+      use_pattern_of(*entry);
+      const Stencil::Entry* const alike_end = entry + entry->alike;
+      do {
+        Results<Op, Whole>{{reduce(*entry)}}.store(Whole(), to, entry->to);
+      } while (++entry != alike_end);
     }
-    for (const Stencil::Entry& entry : last_entries) {
-      Results<Op, PartVector>{{reduce(entry)}}.store({run.end - entry.to}, to, entry.to);
+    for (; entry != first + run.entry_count; ++entry) {
+      use_pattern_of(*entry);
+      Results<Op, PartVector>{{reduce(*entry)}}.store({run.end - entry->to}, to, entry->to);
     }
   }
-}
-
-HWY_INLINE std::span<const Stacks::Row> rows_of(const Stencil& stencil, const Stencil::Run& run) {
-  return std::span(stencil.outer.rows).subspan(run.first_row, run.row_count);
 }
 
 template <class Op, int Side = 0>
 HWY_NOINLINE HWY_FLATTEN void run_in_order(const Stencil& stencil, const Stencil::Run& run,
                                            const Rows& rows) {
-  OrderedWindows<Op, Side> windows(stencil, rows_of(stencil, run), rows.input_ahead);
+  OrderedWindows<Op, Side> windows(stencil, rows_of(stencil, run));
   walk_run<Op>(stencil, run, rows, windows);
 }
 
 template <class Op, int Vectors, int RowCount, int Taps>
 HWY_NOINLINE HWY_FLATTEN void run_columns_first(const Stencil& stencil, const Stencil::Run& run,
                                                 const Rows& rows) {
-  ColumnsFirst<Op, Vectors, RowCount, Taps> windows(stencil, rows_of(stencil, run),
-                                                    rows.input_ahead);
+  ColumnsFirst<Op, Vectors, RowCount, Taps> windows(stencil, rows_of(stencil, run));
   walk_run<Op>(stencil, run, rows, windows);
   if (!windows.was_right()) run_in_order<Op>(stencil, run, rows);
 }

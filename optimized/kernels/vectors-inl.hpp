@@ -9,13 +9,11 @@
 
 #include "poolcheck/optimized/kernels/dispatch.hpp"
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <limits>
 
 #include "poolcheck/optimized/kernels/kernels.hpp"
 
@@ -36,24 +34,6 @@ inline constexpr bool kHasMaskRegisters = HWY_TARGET <= HWY_AVX3;
 /// AVX2, AVX-512 or NEON, rather than a fallback for old processors.
 inline constexpr bool kIsModern =
     HWY_TARGET <= HWY_AVX2 || (HWY_ARCH_ARM && HWY_TARGET <= HWY_NEON);
-
-/// The address need not lie in any object.
-HWY_INLINE void prefetch(const void* memory, std::int64_t bytes_ahead) {
-  const std::intptr_t address = reinterpret_cast<std::intptr_t>(memory) + bytes_ahead;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer must not leave its object
-  hwy::Prefetch(reinterpret_cast<const char*>(address));
-}
-
-/// One prefetch for each cache line of a block at `cell`.
-template <class Tag, class Block>
-HWY_INLINE void prefetch_block(Block /*block*/, const void* memory, std::int64_t cell,
-                               std::int64_t bytes_ahead) {
-  constexpr std::int64_t kCellBytes = sizeof(hn::TFromD<Tag>);
-  POOLCHECK_UNROLL
-  for (int byte = 0; byte < Block::kCount * kLaneCount<Tag> * kCellBytes; byte += kCacheLine) {
-    prefetch(memory, (cell * kCellBytes) + byte + bytes_ahead);
-  }
-}
 
 /// Not inlined, as compilers expand a short copy of unknown length into much code.
 [[maybe_unused]] static HWY_NOINLINE void copy_bytes(const void* from, void* to,
@@ -184,24 +164,6 @@ HWY_INLINE void for_blocks(std::int64_t first, std::int64_t end, bool may_repeat
     for (; end - cell >= Lanes; cell += Lanes) visit(WholeVectors<1, Lanes>(), cell);
   }
   if (cell < end) visit(PartVector{end - cell}, cell);
-}
-
-/// `sum / divisor` without a division, given a reciprocal that is right to an ulp or two. The
-/// residual corrects the product, so that the mean of equal values is still that value.
-template <class Vector>
-HWY_INLINE Vector quotient(Vector sum, Vector divisor, [[maybe_unused]] Vector reciprocal) {
-#if HWY_NATIVE_FMA
-  const Vector estimate = hn::Mul(sum, reciprocal);
-  const Vector residual = hn::NegMulAdd(estimate, divisor, sum);
-  // That of an infinite sum is NaN, for which x86's minimum gives its second operand.
-  const Vector finite =
-      hn::Set(hn::DFromV<Vector>(), std::numeric_limits<hn::TFromV<Vector>>::max());
-  return hn::MulAdd(
-      HWY_ARCH_X86 ? hn::Min(residual, finite) : hn::IfThenZeroElse(hn::IsNaN(residual), residual),
-      reciprocal, estimate);
-#else
-  return hn::Div(sum, divisor);
-#endif
 }
 
 }  // namespace poolcheck::optimized::HWY_NAMESPACE

@@ -58,8 +58,7 @@ void add_spans(Columns& columns, const Dimension& dimension, Spacing spacing) {
 Columns make_columns(std::span<const Dimension> dimensions, Spacing spacing) {
   const Dimension& innermost = dimensions.back();
   Columns columns{.tap_step = innermost.dilation * spacing.from,
-                  .tap_index_step = innermost.dilation * innermost.index_step,
-                  .new_taps = 1 + ((innermost.input - 1) / (innermost.output() + 1))};
+                  .tap_index_step = innermost.dilation * innermost.index_step};
   add_spans(columns, innermost, spacing);
   if (dimensions.size() > 1) columns.outer = make_stacks(dimensions, spacing);
   return columns;

@@ -23,15 +23,6 @@ double scan_cost(const Dimension& dimension, std::int64_t width) {
   return vectors_for(width) * static_cast<double>((2 * dimension.input) + (5 * dimension.output()));
 }
 
-/// In how many windows a position lies, on average.
-double overlap_of(std::span<const Dimension> dimensions) {
-  double overlap = 1;
-  for (const Dimension& dimension : dimensions) {
-    overlap *= dimension.all_taps() / static_cast<double>(dimension.input);
-  }
-  return overlap;
-}
-
 /// For each position of the input: each tap of each window, less the rows that two windows share.
 double cost_at_once(std::span<const Dimension> dimensions) {
   const double rows = overlap_of(dimensions.first(1));
@@ -125,6 +116,14 @@ bool goes_across_rows(const Dimension& dimension, std::int64_t width, std::int64
 
 bool scans(const Dimension& dimension, std::int64_t width) {
   return scan_cost(dimension, width) < columns_cost(dimension, width);
+}
+
+double overlap_of(std::span<const Dimension> dimensions) {
+  double overlap = 1;
+  for (const Dimension& dimension : dimensions) {
+    overlap *= dimension.all_taps() / static_cast<double>(dimension.input);
+  }
+  return overlap;
 }
 
 std::int64_t inputs_of(std::span<const Dimension> dimensions) {

@@ -31,6 +31,9 @@ bool goes_across_rows(const Dimension& dimension, std::int64_t width, std::int64
 /// Whether a Scan costs less than Columns.
 bool scans(const Dimension& dimension, std::int64_t width);
 
+/// In how many windows a position lies, on average.
+double overlap_of(std::span<const Dimension> dimensions);
+
 /// Positions in an input plane.
 std::int64_t inputs_of(std::span<const Dimension> dimensions);
 

@@ -93,15 +93,16 @@ struct Columns {
     std::int64_t index_step = 0;
   };
 
-  /// A longer window is added up in the output a few taps at a time, so that memory is read in
-  /// order. Only a pass over one axis may have one.
+  /// A longer window is taken tap by tap, so that memory is read in order. Only a pass over one
+  /// axis may have one.
   static constexpr std::int64_t kMostTapsAtOnce = 16;
+  /// Up to here it is still quicker to read a wide span in blocks that fit the registers.
+  static constexpr std::int64_t kMostTapsInBlocks = 64;
 
   std::vector<Span> spans;
   Stacks outer;  ///< Empty in a pass over one axis.
   std::int64_t tap_step = 0;
   std::int64_t tap_index_step = 0;
-  std::int64_t new_taps = 1;  ///< About how many of a window's the one before does not have.
   Finishing finishing;
 };
 
@@ -159,6 +160,8 @@ struct Stencil : ShortWindows {
     std::int32_t from;  ///< Counted from each row of the run.
     std::int32_t to;
     std::int32_t pattern;  ///< Where it starts in `patterns`.
+    /// It and those that follow with its pattern, among the whole entries of its run.
+    std::int32_t alike = 1;
   };
   /// The entries of stacks that are alike.
   struct Run {
@@ -169,8 +172,8 @@ struct Stencil : ShortWindows {
     std::int64_t whole_count = 0;  ///< Of entries that can write a whole vector within the run.
     std::int64_t end = 0;          ///< Of its output.
   };
-  /// A pattern starts with a vector of picks for each tap, or only for the first. The f32 divisors
-  /// and their reciprocals follow, and for each tap the lanes in which it is real, as bits.
+  /// A pattern starts with a vector of picks for each tap, or only for the first. The divisors
+  /// follow, as put_divisor() writes them, and for each tap the lanes in which it is real, as bits.
   struct Layout {
     std::int64_t divisors;
     std::int64_t masks;
@@ -182,7 +185,6 @@ struct Stencil : ShortWindows {
 
   Stacks outer;
   bool has_indices = false;
-  bool has_short_windows = false;  ///< Some have fewer than `taps` in a row.
   bool divides = false;
   double divisor = 1;  ///< What the windows' own factors leave out.
 
@@ -196,7 +198,7 @@ struct Stencil : ShortWindows {
 
   Layout layout() const {
     const std::int64_t divisors = (has_all_picks ? taps : 1) * lane_count;
-    const std::int64_t masks = divisors + (divides ? 2 * lane_count : 0);
+    const std::int64_t masks = divisors + (divides ? 3 * lane_count : 0);
     return {divisors, masks, masks + kMostTaps};
   }
 };
@@ -210,19 +212,23 @@ struct Ribbon {
   static constexpr std::int64_t kMostSideCells = 4;
   static constexpr std::int64_t kMostCells = 1 << 15;
 
+  struct Place {
+    /// The earliest with the same bits and divisors. That keeps most of them out of the cache.
+    std::uint16_t cell;
+    bool has_all_rows;  ///< None is padding, in any lane.
+  };
+
   std::vector<std::int64_t> rows;  ///< From an output cell to the centre of each row of its window.
   std::int64_t side_taps = 0;
   std::int64_t tap_step = 0;
-  std::int64_t reach = 0;  ///< How far a load may lie outside the planes.
-  /// For each cell of a plane, the earliest at which a vector finds the same bits and divisors.
-  /// That keeps most of those tables out of the cache. It is doubled, plus 1 if all rows are real.
-  std::vector<std::uint16_t> places;
+  std::int64_t reach = 0;     ///< How far a load may lie outside the planes.
+  std::vector<Place> places;  ///< For each cell of a plane, of the vector that starts there.
   /// For each cell, a bit for each row of its window that is real, and then for each tap of a row.
   std::vector<std::int32_t, LineAligned<std::int32_t>> real_taps;
   bool has_real_centre = false;  ///< The middle one of `rows` is never padding.
-  /// Empty, or one for each cell and then their reciprocals.
+  /// Empty, or one for each cell, as put_divisor() writes them.
   std::vector<float, LineAligned<float>> divisors;
-  bool has_one_divisor = false;  ///< Then they are given for one vector only.
+  std::optional<float> one_divisor;  ///< Instead, where all are the same.
 };
 
 /// Lanes hold the taps of the one window that covers a row.

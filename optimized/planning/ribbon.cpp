@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "poolcheck/optimized/planning/pass.hpp"
+#include "poolcheck/optimized/planning/reciprocal.hpp"
 
 namespace poolcheck::optimized {
 namespace {
@@ -55,8 +56,7 @@ void add_places(Ribbon& ribbon, std::span<const RibbonCell> cells, std::int64_t 
     with_all_rows = (cells[last].real_taps & all_rows) == all_rows ? with_all_rows + 1 : 0;
     const std::int64_t first = last + 1 - kMostLanes;
     if (first < 0) continue;
-    const auto own =
-        static_cast<std::uint16_t>((2 * first) + (with_all_rows >= kMostLanes ? 1 : 0));
+    const Ribbon::Place own{static_cast<std::uint16_t>(first), with_all_rows >= kMostLanes};
     ribbon.places.push_back(like_the_row_above >= kMostLanes ? ribbon.places[first - row_cells]
                                                              : own);
   }
@@ -121,10 +121,14 @@ Ribbon make_ribbon(std::span<const Dimension> dimensions, std::int64_t width,
   add_places(ribbon, cells, step);
 
   if (!divisor) return ribbon;
-  ribbon.has_one_divisor = std::ranges::all_of(dimensions, &Dimension::has_one_divisor);
-  if (ribbon.has_one_divisor) cells.resize(kMostLanes);
-  for (const RibbonCell cell : cells) ribbon.divisors.push_back(cell.divisor);
-  for (const RibbonCell cell : cells) ribbon.divisors.push_back(1 / cell.divisor);
+  if (std::ranges::all_of(dimensions, &Dimension::has_one_divisor)) {
+    ribbon.one_divisor = cells.front().divisor;
+    return ribbon;
+  }
+  ribbon.divisors.resize(3 * cells.size());
+  for (std::size_t at = 0; at < cells.size(); ++at) {
+    put_divisor(cells[at].divisor, &ribbon.divisors[at], std::ssize(cells));
+  }
   return ribbon;
 }
 

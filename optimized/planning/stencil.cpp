@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "poolcheck/optimized/planning/pass.hpp"
+#include "poolcheck/optimized/planning/reciprocal.hpp"
 
 namespace poolcheck::optimized {
 namespace {
@@ -31,8 +32,7 @@ class Grouper {
 
   void close() {
     if (count_ == 0) return;
-    stencil_.entries.push_back(
-        {static_cast<std::int32_t>(lowest_), to_, shared_pattern(add_pattern())});
+    stencil_.entries.push_back({static_cast<std::int32_t>(lowest_), to_, pattern()});
     to_ += static_cast<std::int32_t>(count_);
     count_ = 0;
   }
@@ -46,39 +46,52 @@ class Grouper {
     float divisor;
   };
 
-  /// Returns where it starts. Idle lanes repeat the last cell.
-  std::int64_t add_pattern() {
-    auto& words = stencil_.patterns;
-    const std::int64_t start = std::ssize(words);
+  std::int32_t pick_of(const Cell& cell, std::int64_t tap) const {
+    return static_cast<std::int32_t>(cell.from - lowest_ +
+                                     (std::min(tap, cell.taps - 1) * stencil_.tap_step()));
+  }
+
+  /// Returns where a pattern for the cells starts.
+  std::int32_t pattern() {
     const Stencil::Layout layout = stencil_.layout();
-    words.resize(start + layout.size);
-    std::int32_t* const pattern = &words[start];
+    const std::int64_t end = std::ssize(stencil_.patterns);
+    // The kernel has that of the last entry in its registers.
+    if (end > 0 && serves(&stencil_.patterns[stencil_.entries.back().pattern], layout))
+      return stencil_.entries.back().pattern;
+    const std::int64_t oldest = std::max<std::int64_t>(end - (kPatternsSearched * layout.size), 0);
+    for (std::int64_t start = end - layout.size; start >= oldest; start -= layout.size) {
+      if (serves(&stencil_.patterns[start], layout)) return static_cast<std::int32_t>(start);
+    }
+    stencil_.patterns.resize(end + layout.size);
+    fill(&stencil_.patterns[end], layout);
+    return static_cast<std::int32_t>(end);
+  }
+
+  /// What it has in the idle lanes does not matter.
+  bool serves(const std::int32_t* pattern, Stencil::Layout layout) const {
+    for (std::int64_t lane = count_; lane-- > 0;) {
+      const Cell& cell = cells_[lane];
+      const auto is_real = [&](std::int64_t tap) {
+        return tap < stencil_.taps && (pattern[layout.masks + tap] >> lane & 1) != 0;
+      };
+      if (pattern[lane] != pick_of(cell, 0) || !is_real(cell.taps - 1) || is_real(cell.taps))
+        return false;
+      if (stencil_.divides && std::bit_cast<float>(pattern[layout.divisors + lane]) != cell.divisor)
+        return false;
+    }
+    return true;
+  }
+
+  /// Idle lanes repeat the last cell.
+  void fill(std::int32_t* pattern, Stencil::Layout layout) const {
     const std::int64_t picked_taps = stencil_.has_all_picks ? stencil_.taps : 1;
     for (std::int64_t lane = 0; lane < lanes_; ++lane) {
       const Cell& cell = cells_[std::min(lane, count_ - 1)];
-      for (std::int64_t tap = 0; tap < picked_taps; ++tap) {
-        pattern[(tap * lanes_) + lane] = static_cast<std::int32_t>(
-            cell.from - lowest_ + (std::min(tap, cell.taps - 1) * stencil_.tap_step()));
-      }
+      for (std::int64_t tap = 0; tap < picked_taps; ++tap)
+        pattern[(tap * lanes_) + lane] = pick_of(cell, tap);
       for (std::int64_t tap = 0; tap < cell.taps; ++tap) pattern[layout.masks + tap] |= 1 << lane;
-      if (!stencil_.divides) continue;
-      pattern[layout.divisors + lane] = std::bit_cast<std::int32_t>(cell.divisor);
-      pattern[layout.divisors + lanes_ + lane] = std::bit_cast<std::int32_t>(1 / cell.divisor);
+      if (stencil_.divides) put_divisor(cell.divisor, pattern + layout.divisors + lane, lanes_);
     }
-    return start;
-  }
-
-  /// Drops the last pattern if an earlier one is the same.
-  std::int32_t shared_pattern(std::int64_t start) {
-    auto& words = stencil_.patterns;
-    const std::int64_t size = std::ssize(words) - start;
-    const std::int64_t oldest = std::max<std::int64_t>(start - (kPatternsSearched * size), 0);
-    for (std::int64_t other = start - size; other >= oldest; other -= size) {
-      if (!std::equal(words.begin() + start, words.end(), words.begin() + other)) continue;
-      words.resize(start);
-      return static_cast<std::int32_t>(other);
-    }
-    return static_cast<std::int32_t>(start);
   }
 
   Stencil& stencil_;
@@ -101,6 +114,12 @@ bool are_alike(std::span<const Stacks::Row> rows, std::span<const Stacks::Row> o
   });
 }
 
+void count_alike(std::span<Stencil::Entry> entries) {
+  for (std::size_t at = entries.size(); at-- > 1;) {
+    if (entries[at - 1].pattern == entries[at].pattern) entries[at - 1].alike += entries[at].alike;
+  }
+}
+
 /// One vector will do where that leaves few lanes idle.
 std::int64_t vectors_for(const Stencil& stencil, std::int64_t window_cells) {
   const Dimension& dimension = stencil.dimension;
@@ -116,8 +135,7 @@ Stencil make_stencil(std::span<const Dimension> dimensions, std::int64_t width) 
   const auto has_indices = [](const Dimension& dimension) { return dimension.index_step != 0; };
   return {{innermost, width, innermost.most_taps()},
           make_stacks(dimensions, {width}),
-          std::ranges::any_of(dimensions, has_indices),
-          std::ranges::min(innermost.windows, {}, &Window::count).count < innermost.most_taps()};
+          std::ranges::any_of(dimensions, has_indices)};
 }
 
 void fit_to_vectors(Stencil& stencil, std::int64_t lane_count) {
@@ -156,6 +174,7 @@ void fit_to_vectors(Stencil& stencil, std::int64_t lane_count) {
            stencil.entries[run.first_entry + run.whole_count - 1].to + lane_count > run.end) {
       --run.whole_count;
     }
+    count_alike(std::span(stencil.entries).subspan(run.first_entry, run.whole_count));
     stencil.runs.push_back(run);
   }
   if (stencil.has_indices) stencil.indices.resize(stencil.indices.size() + lane_count);

@@ -61,6 +61,7 @@ class Cutter {
         is_at_once_(order == Order::at_once),
         is_streamed_(is_at_once_ && !arithmetic.has_extras() &&
                      (planes.width >= kWideEnough || arithmetic.is_native())),
+        is_stencil_(is_at_once_ && planes.width < kWideEnough),
         makes_pairs_(is_streamed_ && planes.width >= kWideEnough),
         lanes_hold_planes_(order == Order::across_planes ||
                            (dimensions.size() == 1 && !is_at_once_ &&
@@ -72,12 +73,11 @@ class Cutter {
     if (order == Order::innermost_first) overlap_ = std::max(extent / stride - 1, 0.0);
 
     // A stencil has no partial results, but its input may have to be staged.
-    const bool is_stencil = is_at_once_ && planes.width < kWideEnough;
     output_bytes_ = as_double(lane_bytes_ * (arithmetic.has_extras() ? 2 : 1));
-    if (is_stencil || (order == Order::innermost_first && dimensions.size() > 1))
+    if (is_stencil_ || (order == Order::innermost_first && dimensions.size() > 1))
       output_bytes_ *= stride;
     for (const Dimension& inner : dimensions.subspan(1)) {
-      const bool holds_input = is_stencil || order == Order::outermost_first;
+      const bool holds_input = is_stencil_ || order == Order::outermost_first;
       output_bytes_ *=
           as_double(holds_input ? std::max(inner.input, inner.output()) : inner.output());
     }
@@ -109,7 +109,9 @@ class Cutter {
     }
     // Partial results share the cache with the data that streams by. A tile without any only has to
     // hide the cost of starting it.
-    const double tile_bytes = as_double(is_streamed_ ? cache_bytes : cache_bytes / 4);
+    double tile_bytes = as_double(is_streamed_ ? cache_bytes : cache_bytes / 4);
+    // A stencil's are bytes of input, which pass through only once.
+    if (is_stencil_) tile_bytes *= 4;
     const double outputs = tile_bytes / (output_bytes_ * as_double(cuts.width));
     cuts.planes = whole(outputs / as_double(outputs_), planes_.count);
     cuts.outputs = std::max(whole(outputs, outputs_), least_outputs);
@@ -143,6 +145,7 @@ class Cutter {
   std::int64_t lane_bytes_;
   bool is_at_once_;
   bool is_streamed_;
+  bool is_stencil_;
   bool makes_pairs_;  ///< Of rows of output.
   bool lanes_hold_planes_;
   double overlap_ = 0;       ///< Of two bands, in outputs.
@@ -177,7 +180,8 @@ Tiling::Tiling(const Plan& plan, std::vector<Dimension> dimensions, std::int64_t
                         as_double(cache_bytes);
   // Less takes about as long as handing it to another thread.
   threads_ = static_cast<int>(whole(caches / 4, most_threads));
-  is_large_ = caches > caches_without_prefetch();
+  // Kernels fetch all of the input, also what lies between the windows.
+  is_large_ = caches > caches_without_prefetch() && overlap_of(dimensions) > 0.5;
 
   const Order order = choose_order(dimensions, planes_.width, planes_.count, arithmetic_);
   const Cuts cuts = Cutter(dimensions, planes_, order, arithmetic_).cut(cache_bytes, threads_);

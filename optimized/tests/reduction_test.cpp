@@ -118,6 +118,21 @@ TEST_P(Average, DividesByEachKindOfCount) {
   }
 }
 
+TEST_P(Average, OfAWholePlaneServesEachNumberOfChannels) {
+  // Past the most vectors that the registers hold, and with windows too long to go in blocks.
+  for (const std::int64_t taps : {19, 67}) {
+    for (std::int64_t channels = 8; channels < 560; channels += 7) {
+      Plan plan = average(ElementType::f32, {global(taps)});
+      plan.channels = channels;
+      Tensor input(plan.type, input_shape(plan));
+      for (std::int64_t at = 0; at < input.size(); ++at) input.set(at, at);
+      const Tensor output = run(plan, input).output;
+      for (std::int64_t channel = 0; channel < channels; ++channel)
+        ASSERT_EQ(output.at(channel), (channel * taps) + (taps / 2)) << channels << " channels";
+    }
+  }
+}
+
 TEST_P(Average, CoversAdaptiveWindowsOnThreeAxes) {
   const std::vector<Axis> axes{{.input = 1, .output = 2, .adaptive = true},
                                global(2),
@@ -131,6 +146,32 @@ TEST_P(Average, KeepsAnInfinityInsideItsWindows) {
   for (const ElementType type : kFloatTypes) {
     expect(average(type, {{.input = 5, .output = 4, .kernel = 2}}), {1, kInfinity, 1, 3, kNaN},
            {kInfinity, kInfinity, 2, kNaN});
+  }
+}
+
+TEST_P(Average, RoundsAQuotientAsADivisionDoes) {
+  using Limits = std::numeric_limits<float>;
+  constexpr std::int64_t kSide = 24;
+  const Axis tiled{.input = kSide, .output = kSide / 3, .kernel = 3, .stride = 3};
+  const Axis centred{kSide, kSide, 3, 1, 1, 1, 1};
+  for (const std::int64_t divisor : {2, 3, 7, 9, -49, 262'143}) {
+    std::vector<float> sums{Limits::max(), -Limits::infinity(), Limits::infinity(),
+                            static_cast<float>(divisor) * Limits::denorm_min()};
+    while (std::ssize(sums) < tiled.output * tiled.output)
+      sums.push_back(std::sqrt(static_cast<float>(sums.size() + std::abs(divisor))));
+    // One sum in the middle of each square of 3 by 3, so that every window holds one.
+    Numbers input(kSide * kSide, 0);
+    Numbers of_tiled;
+    Numbers of_centred;
+    for (std::int64_t at = 0; at < kSide * kSide; ++at) {
+      const float sum = sums[(at / kSide / 3 * tiled.output) + (at % kSide / 3)];
+      of_centred.push_back(sum / static_cast<float>(divisor));
+      if (at / kSide % 3 != 1 || at % 3 != 1) continue;
+      input[at] = sum;
+      of_tiled.push_back(of_centred.back());
+    }
+    expect(average(ElementType::f32, {tiled, tiled}, {.value = divisor}), input, of_tiled);
+    expect(average(ElementType::f32, {centred, centred}, {.value = divisor}), input, of_centred);
   }
 }
 

@@ -63,7 +63,9 @@ class Ways {
       }
     }
     for (const Columns::Span& span : columns.spans) {
-      note(span.taps > Columns::kMostTapsAtOnce, "taps in turns");
+      const bool is_long = span.taps > Columns::kMostTapsAtOnce;
+      note(is_long && span.length < kMostLanes, "long windows of narrow spans");
+      note(is_long && span.length >= 4 * kMostLanes, "long windows of wide spans");
     }
   }
   void add(const Scan& /*scan*/) { note(true, "scan"); }
@@ -82,8 +84,8 @@ class Ways {
     note(ribbon.side_taps == 2 && ribbon.rows.size() == 5, "ribbon of 5 by 5");
     note(ribbon.side_taps == 3 && ribbon.rows.size() == 7, "ribbon of 7 by 7");
     note(ribbon.side_taps == 1 && ribbon.rows.size() == 9, "ribbon of 3 by 3 by 3");
-    note(!ribbon.divisors.empty() && !ribbon.has_one_divisor,
-         "ribbon with a divisor for each cell");
+    note(ribbon.one_divisor.has_value(), "ribbon with one divisor");
+    note(!ribbon.divisors.empty(), "ribbon with a divisor for each cell");
   }
   void add(const Fold& /*fold*/) { note(true, "fold"); }
   void add(const Across& across) {
