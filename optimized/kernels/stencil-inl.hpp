@@ -23,6 +23,8 @@ class Pattern {
   using IntegerTag = hn::RebindToSigned<Tag>;
 
  public:
+  HWY_INLINE Pattern() : picks_{}, masks_{} {}
+
   /// Only the first `Picked` of the taps have picks.
   template <int Picked>
   HWY_INLINE void load(const std::int32_t* words, std::int64_t masks) {
@@ -50,8 +52,10 @@ class Pattern {
 
   const std::int32_t* words_ = nullptr;
   const std::int32_t* mask_words_ = nullptr;
-  std::array<hn::Vec<IntegerTag>, std::max(Taps, 1)> picks_{};
-  std::array<hn::Mask<Tag>, std::max(Taps, 1)> masks_{};
+  // NOLINTBEGIN(modernize-use-default-member-init): older NEON vectors could not be inlined there
+  std::array<hn::Vec<IntegerTag>, std::max(Taps, 1)> picks_;
+  std::array<hn::Mask<Tag>, std::max(Taps, 1)> masks_;
+  // NOLINTEND(modernize-use-default-member-init)
 };
 
 /// Reduces the windows of an entry tap by tap, in row-major order. `Side` is the number of rows and
@@ -193,6 +197,7 @@ HWY_INLINE void walk_run(const Stencil& stencil, const Stencil::Run& run, const 
   const Stencil::Layout layout = stencil.layout();
   const bool divides = kMayDivide && stencil.divides;
   const Lookahead lookahead(rows, rows_of(stencil, run), sizeof(Lane));
+  const bool fetches = lookahead.is_on() || rows.output_ahead != 0;
   Divisors<float> divisors{};
   const auto use_pattern_of = [&](const Stencil::Entry& entry) HWY_ATTR {
     const std::int32_t* const pattern = stencil.patterns.data() + entry.pattern;
@@ -203,9 +208,9 @@ HWY_INLINE void walk_run(const Stencil& stencil, const Stencil::Run& run, const 
     const Lane* const from = static_cast<const Lane*>(rows.from.values) + (row * rows.from_cells);
     const Cells to = advanced<Op>(rows.to, row * rows.to_cells, sizeof(Lane));
     const auto reduce = [&](const Stencil::Entry& entry) HWY_ATTR {
-      if (HWY_UNLIKELY(lookahead.is_on())) {
+      if (HWY_UNLIKELY(fetches)) {
         lookahead.fetch<2>(from, entry.to, kLaneCount<typename Op::Tag>);
-        prefetch(static_cast<Lane*>(to.values) + entry.to, kBytesAhead);
+        prefetch(static_cast<Lane*>(to.values) + entry.to, rows.output_ahead);
       }
       Op result = windows.reduce(from + entry.from);
       if constexpr (kMayDivide) {

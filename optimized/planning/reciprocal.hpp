@@ -8,7 +8,8 @@
 namespace poolcheck::optimized {
 
 /// 1 / divisor as the sum of two numbers. For an integer below 2^18, `fma(x, high, x * low)` is
-/// then the correctly rounded quotient, unless it underflows (Brisebarre, Muller and Raina, 2004).
+/// then the correctly rounded quotient, unless `x * low` underflows (Brisebarre, Muller and Raina,
+/// 2004).
 template <class Float>
 struct Reciprocal {
   explicit Reciprocal(Float divisor)

@@ -14,7 +14,7 @@ namespace poolcheck::translation {
 
 struct Look {
   enum class Kind { windowed, global, adaptive };
-  using Padding = PaddingMode;
+  using Padding = PaddingMode;  ///< For outside programs that use this name.
   /// ceil_torch is OpenVINO's second word for rounding up.
   enum class Rounds { floor, ceil, ceil_torch };
 
