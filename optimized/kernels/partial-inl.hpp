@@ -182,9 +182,8 @@ class Ending {
       : divides_(finishing.divides && is_last),
         narrows_(!std::is_same_v<typename Codec::Element, Lane> && finishing.writes_elements),
         rounds_to_even_(finishing.rounds_to_even) {
-    if constexpr (Op::kDivides) {
-      if (divides_) divisors_ = Divisors<Lane>::all(static_cast<Lane>(finishing.divisor * divisor));
-    }
+    if constexpr (Op::kDivides)
+      divisors_ = Divisors<Lane>::all(static_cast<Lane>(finishing.divisor * divisor));
   }
 
   HWY_INLINE std::int64_t cell_bytes() const {
