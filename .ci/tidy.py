@@ -1,4 +1,4 @@
-"""Runs clang-tidy on each folder's sources at once, so that their headers are parsed once.
+"""Runs clang-tidy on each library's sources at once, so that their headers are parsed once.
 
 The groups are those of the unity build. Their sources are joined into one file, not included,
 because the static analyzer and checks such as misc-unused-using-decls look only at the main file.

@@ -1,5 +1,17 @@
 # How a folder becomes a library, and its tests a test program.
 
+if(POOLCHECK_SANITIZERS)
+  add_link_options($<$<LINK_LANGUAGE:CXX>:-fsanitize=${POOLCHECK_SANITIZERS}>)
+endif()
+
+function(poolcheck_instrument target)
+  if(POOLCHECK_SANITIZERS)
+    # GCC's warnings that follow the flow of data are unreliable in instrumented code.
+    set(flags -Og -UNDEBUG -fsanitize=${POOLCHECK_SANITIZERS} -fno-sanitize-recover=all -Wno-error)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+  endif()
+endfunction()
+
 function(poolcheck_compile_options target)
   # Contracting a*b+c would make generated cases and reference answers differ between machines.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off
@@ -9,16 +21,24 @@ function(poolcheck_compile_options target)
   if(POOLCHECK_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
   endif()
+  get_target_property(is_tests ${target} POOLCHECK_IS_TESTS)
+  if(NOT is_tests)
+    poolcheck_instrument(${target})
+  endif()
 endfunction()
 
-# Adds sources to `target`. In a unity build those of one folder are compiled together, so names in
-# their unnamed namespaces must differ.
+# Adds sources to `target`. In a unity build those of one folder are compiled together, and with
+# POOLCHECK_WHOLE_LIBRARIES all of a library, so names in their unnamed namespaces must differ.
 function(poolcheck_sources target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
+  get_target_property(type ${target} TYPE)
   foreach(source ${ARGN})
     get_filename_component(path ${source} ABSOLUTE)
     cmake_path(GET path PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
+    if(POOLCHECK_WHOLE_LIBRARIES AND type MATCHES _LIBRARY)
+      set(group whole)
+    endif()
     target_sources(${target} PRIVATE ${path})
     set_source_files_properties(${path} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
   endforeach()
@@ -37,19 +57,33 @@ function(poolcheck_library name)
   target_include_directories(poolcheck_${name} PUBLIC $<BUILD_INTERFACE:${include_root}>)
   target_compile_features(poolcheck_${name} PUBLIC cxx_std_20)
   poolcheck_compile_options(poolcheck_${name})
+  if(POOLCHECK_TESTS)
+    # The linker keeps the first copy of an inline function. In a test program that must be the
+    # library's, as the tests' own is not optimised and may not be instrumented.
+    set(first LINKER:--whole-archive,$<TARGET_FILE:poolcheck_${name}>,--no-whole-archive)
+    target_link_options(poolcheck_${name} INTERFACE
+                        $<BUILD_INTERFACE:$<$<BOOL:$<TARGET_PROPERTY:POOLCHECK_IS_TESTS>>:${first}>>)
+  endif()
 endfunction()
 
-# Declares the program <name>_tests, with one CTest test for each GoogleTest test.
+# Declares the program <name>_tests, with one CTest test for each GoogleTest test. Sanitizers
+# leave the tests' own code alone, so that ccache has it from the plain build. INSTRUMENTED is for
+# tests of code in headers, of which the libraries may have no copy.
 function(poolcheck_tests name)
   if(NOT POOLCHECK_TESTS)
     return()
   endif()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;NEEDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg INSTRUMENTED "" "SOURCES;LIBRARIES;NEEDS")
   add_executable(${name}_tests)
   poolcheck_sources(${name}_tests ${arg_SOURCES})
   target_link_libraries(${name}_tests PRIVATE $<TARGET_NAME_IF_EXISTS:poolcheck::${name}> ${arg_LIBRARIES}
                                               GTest::gtest_main)
+  set_target_properties(${name}_tests PROPERTIES POOLCHECK_IS_TESTS ON)
   poolcheck_compile_options(${name}_tests)
+  # Protobuf poisons the unused part of a message on the stack, which only an instrumented frame undoes.
+  if(arg_INSTRUMENTED OR poolcheck_onnx_proto IN_LIST arg_LIBRARIES)
+    poolcheck_instrument(${name}_tests)
+  endif()
   # Test bodies cost far more to optimise than to run.
   target_compile_options(${name}_tests PRIVATE -O0)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

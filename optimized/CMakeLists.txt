@@ -14,6 +14,6 @@ poolcheck_library(optimized
   planning/ribbon.cpp planning/route.cpp planning/scan.cpp planning/stacks.cpp planning/tiling.cpp planning/validate.cpp planning/windows.cpp)
 target_link_libraries(poolcheck_optimized PUBLIC poolcheck::core PRIVATE hwy::hwy Threads::Threads)
 
-poolcheck_tests(optimized
+poolcheck_tests(optimized INSTRUMENTED
   SOURCES tests/conversion_test.cpp tests/pool_test.cpp tests/reduction_test.cpp tests/resources_test.cpp
           tests/routes_test.cpp)

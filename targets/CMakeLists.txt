@@ -33,7 +33,7 @@ foreach(folder exec native_runtimes plugin python python_runtimes)
 endforeach()
 
 poolcheck_tests(
-  targets
+  targets INSTRUMENTED
   SOURCES tests/exec_test.cpp tests/isolation_test.cpp tests/optimized_reach_test.cpp tests/python_test.cpp
           tests/recycling_test.cpp tests/targets_test.cpp
   LIBRARIES poolcheck::formats
