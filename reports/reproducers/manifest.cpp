@@ -12,8 +12,6 @@
 namespace poolcheck::reports {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::string_view kManifestHeading =
     "poolcheck wrote these files, and may remove them, in: ";
 constexpr std::size_t kLongestManifest = 1 << 16;
@@ -41,16 +39,17 @@ std::uint64_t checksum(std::string_view bytes) {
   return sum;
 }
 
-bool Manifest::owns(const fs::path& folder, const std::string& file) const {
+bool Manifest::owns(const std::filesystem::path& folder, const std::string& file) const {
   std::error_code error;
-  if (!fs::is_regular_file(fs::symlink_status(folder / file, error))) return false;
-  const std::uint64_t size = fs::file_size(folder / file, error);
+  if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(folder / file, error)))
+    return false;
+  const std::uint64_t size = std::filesystem::file_size(folder / file, error);
   const auto first = entries.lower_bound({file, size, 0});
   if (error || first == entries.end() || first->file != file || first->size != size) return false;
   return entries.contains({file, size, checksum(start_of(folder / file, size))});
 }
 
-Manifest read_manifest(const fs::path& folder) {
+Manifest read_manifest(const std::filesystem::path& folder) {
   const std::string text = start_of(folder / kManifestFile, kLongestManifest);
   if (!text.starts_with(kManifestHeading)) return {};
   std::istringstream lines(text.substr(kManifestHeading.size()));
@@ -68,7 +67,7 @@ Manifest read_manifest(const fs::path& folder) {
   return manifest;
 }
 
-std::string manifest_text(const Manifest& manifest, const fs::path& folder) {
+std::string manifest_text(const Manifest& manifest, const std::filesystem::path& folder) {
   std::string text =
       fmt::format("{}{} {}\n", kManifestHeading, folder.filename().string(), manifest.source);
   for (const auto& [file, size, sum] : manifest.entries)
@@ -76,7 +75,7 @@ std::string manifest_text(const Manifest& manifest, const fs::path& folder) {
   return text;
 }
 
-bool has_foreign_manifest(const fs::path& folder) {
+bool has_foreign_manifest(const std::filesystem::path& folder) {
   const std::string start = start_of(folder / kManifestFile, kManifestHeading.size());
   return !kManifestHeading.starts_with(start);
 }
