@@ -8,25 +8,12 @@ namespace poolcheck {
 
 Emphasis emphasis_of(std::int64_t ticket) {
   using enum Emphasis;
-  constexpr std::array<std::pair<int, Emphasis>, 19> kShares{{{23, long_axis},
-                                                              {21, channels},
-                                                              {3, deep_channels},
-                                                              {20, common_layer},
-                                                              {12, plain_layer},
-                                                              {30, blocked},
-                                                              {22, large_window},
-                                                              {4, many_planes},
-                                                              {4, broad_plane},
-                                                              {3, long_kernel},
-                                                              {2, long_stride},
-                                                              {2, long_dilation},
-                                                              {2, long_pad},
-                                                              {2, vast_plane},
-                                                              {1, vast_tensor},
-                                                              {3, empty},
-                                                              {3, centred_layer},
-                                                              {2, long_slide},
-                                                              {2, far_tile}}};
+  constexpr std::array<std::pair<int, Emphasis>, 20> kShares{
+      {{23, long_axis},    {21, channels},   {3, deep_channels}, {20, common_layer},
+       {12, plain_layer},  {30, blocked},    {22, large_window}, {4, many_planes},
+       {4, broad_plane},   {3, long_kernel}, {2, long_stride},   {2, long_dilation},
+       {2, long_pad},      {2, vast_plane},  {1, vast_tensor},   {3, empty},
+       {3, centred_layer}, {2, long_slide},  {2, far_tile},      {6, seams}}};
   // From the top, so that a fuzzer's zero bytes give a tiny case.
   std::int64_t first = kEmphasisTickets;
   for (const auto& [share, emphasis] : kShares) {

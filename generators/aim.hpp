@@ -32,11 +32,17 @@ enum class Emphasis {
   vast_tensor,  // the same across planes
   // Only with --large: sizes that float32 cannot hold.
   huge_axis,
-  huge_product  // of an adaptive axis's input and output
+  huge_product,  // of an adaptive axis's input and output
+  // Ordinary again.
+  seams  // a wide and plain window, along an axis of several blocks or tiles
 };
 
 inline bool is_vast(Emphasis emphasis) {
   return emphasis == Emphasis::vast_plane || emphasis == Emphasis::vast_tensor;
+}
+/// These may do more work than the others, and so come less often in a long run.
+inline bool is_costly(Emphasis emphasis) {
+  return is_vast(emphasis) || emphasis == Emphasis::seams;
 }
 /// A fast path has many conditions, which independent draws seldom meet at once. These emphases
 /// mostly have those that runtimes share: two axes and no indices.

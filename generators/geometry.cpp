@@ -49,7 +49,7 @@ Cost least_cost(const Support& support, std::int64_t axes) {
 bool is_affordable(const Geometry& geometry, const Support& support, Emphasis emphasis) {
   if (is_huge(emphasis)) return true;
   const Cost cap =
-      is_vast(emphasis) ? Cost{100'000, 36'000, kMostGeneratedWork} : Cost{16'384, 3000, 24'000};
+      is_costly(emphasis) ? Cost{100'000, 36'000, kMostGeneratedWork} : Cost{16'384, 3000, 24'000};
   const Cost cost = cost_of(geometry);
   const auto is_within = [&](const Cost& most) {
     return cost.elements <= most.elements && cost.outputs <= most.outputs && cost.work <= most.work;
@@ -113,6 +113,15 @@ Axis draw_window(Draw& draw, const WindowLimits& limits, const Outline& outline,
   if (outline.is_common) return draw_common_window(draw, limits);
   if (outline.emphasis == Emphasis::centred_layer)
     return draw_centred_window(draw, limits, outline.side);
+  if (outline.emphasis == Emphasis::seams) {
+    // A running reduction saves the most at a stride of 1, and is often kept for that.
+    Axis wish{.kernel = is_special ? outline.side : draw.between(1, outline.kernel)};
+    if (is_special) wish.stride = draw.weighted<std::int64_t>({{14, 1}, {2, 2}, {1, 3}});
+    wish.dilation = 2;
+    WindowLimits sliding = limits;
+    sliding.stride_is_kernel = false;
+    return fit_window(draw, sliding, wish);
+  }
   Axis wish{.kernel = draw.between(1, outline.kernel)};
   wish.stride = draw.edgy(1, outline.stride);
   if (limits.dilation) {

@@ -89,6 +89,20 @@ void outline_long_slide(Draw& draw, Outline& outline) {
   outline.windows = 2;
 }
 
+/// A blocked running reduction has its seams a kernel apart, or at the ends of tiles.
+void outline_seams(Draw& draw, Outline& outline) {
+  outline.special = draw.between(0, outline.axes - 1);
+  const auto least = draw.weighted<std::int64_t>({{1, 16}, {12, 32}, {1, 48}, {3, 64}, {1, 128}});
+  outline.side = least + draw.edgy(0, 8);
+  const auto tile = draw.weighted<std::int64_t>({{3, 0}, {3, 256}, {4, 512}, {2, 1024}, {1, 2048}});
+  outline.row = std::max(tile, 3 * outline.side) + draw.between(1, outline.side);
+  outline.batch = outline.channels = outline.windows = 1;
+  outline.kernel = 2;
+  if (tile > 0) return;
+  outline.channels = draw.weighted<std::int64_t>({{2, 1}, {3, 2}, {1, 8}, {1, 17}});
+  if (outline.channels == 1) outline.windows = 3;
+}
+
 void outline_centred_layer(Draw& draw, Outline& outline) {
   outline.is_square = true;
   outline.special = outline.axes - 1;
@@ -176,6 +190,9 @@ Outline draw_outline(Draw& draw, std::int64_t axes, Pooling pooling, Emphasis em
     case long_slide: outline_long_slide(draw, outline); break;
     case centred_layer:
       if (pooling == Pooling::sliding) outline_centred_layer(draw, outline);
+      break;
+    case seams:
+      if (pooling == Pooling::sliding) outline_seams(draw, outline);
       break;
     case far_tile: outline_far_tile(draw, outline, pooling); break;
     case many_planes:

@@ -33,7 +33,7 @@ struct Outline {
   std::int64_t row = 0;
   /// If not 0, what the emphasis makes large: the taps of a window, or the size of a plane.
   std::int64_t volume = 0;
-  /// That volume's side on each axis but the special one, or the kernel of a centred layer.
+  /// That volume's side on each axis but the special one, or a centred or a wide kernel.
   std::int64_t side = 1;
 
   Cover cover = Cover::sparse;

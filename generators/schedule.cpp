@@ -25,7 +25,7 @@ namespace {
 /// Every so many cases, one is invalid. A prime, so that this visits every place in a round.
 constexpr std::int64_t kInvalidPeriod = 29;
 
-/// A vast case costs as much as a hundred others, so after these only a third as many come.
+/// A costly case takes as long as up to a hundred others, so after these only a third as many come.
 constexpr std::int64_t kRichCases = 20'000;
 
 /// More attributes make more situations, and 8-bit types more remainders. The newest version of an
@@ -71,7 +71,7 @@ Emphasis emphasis_at(std::uint64_t start, std::int64_t turn, bool is_thrifty) {
   const std::uint64_t point = start + (static_cast<std::uint64_t>(turn) * 0x9e3779b97f4a7c15U);
   static_assert(kEmphasisTickets == 256);
   const Emphasis emphasis = emphasis_of(static_cast<std::int64_t>(point >> 56U));
-  const bool is_spared = is_thrifty && is_vast(emphasis) && (point << 8U) > UINT64_MAX / 3;
+  const bool is_spared = is_thrifty && is_costly(emphasis) && (point << 8U) > UINT64_MAX / 3;
   return is_spared ? Emphasis::none : emphasis;
 }
 

@@ -116,7 +116,8 @@ ElementType Source::draw_type(Draw& draw, Emphasis emphasis) const {
   // f32 has the most code paths in every runtime, and 8-bit types the most vector remainders.
   const std::int64_t ticket = is_huge(emphasis) ? 0 : draw.between(0, 99);
   const ElementType any = types[draw.between(0, std::ssize(types) - 1)];
-  const std::int64_t f32_tickets = emphasis == Emphasis::blocked ? 85 : 25;
+  const std::int64_t usual_tickets = emphasis == Emphasis::seams ? 65 : 25;
+  const std::int64_t f32_tickets = emphasis == Emphasis::blocked ? 85 : usual_tickets;
   if (ticket < f32_tickets) return has(ElementType::f32) ? ElementType::f32 : any;
   const ElementType narrow = ticket % 2 == 0 ? ElementType::i8 : ElementType::u8;
   const std::int64_t narrow_tickets = emphasis == Emphasis::plain_layer ? 60 : 45;
@@ -141,7 +142,8 @@ std::optional<Case> Source::attempt(Draw& draw, Aim aim,
   const OperatorVersion& version = *subject_.version;
   Case question{subject_.opset, version.op};
   const ElementType type = draw_type(structure, aim.emphasis);
-  const bool wants_indices = structure.percent(seeks_fast_path(aim.emphasis) ? 10 : 55);
+  const bool shuns_indices = seeks_fast_path(aim.emphasis) || aim.emphasis == Emphasis::seams;
+  const bool wants_indices = structure.percent(shuns_indices ? 10 : 55);
   question.indices = structure_.indices.value_or(wants_indices) && version.has_indices;
   aim.support = &structure_;
   aim.lanes = static_cast<std::int64_t>(64 / traits(type).bytes);
@@ -164,7 +166,13 @@ std::optional<Case> Source::attempt(Draw& draw, Aim aim,
       return std::nullopt;
   }
 
-  draw_values(values, question.input);
+  const Lowering sliding =
+      aim.emphasis == Emphasis::seams && values.percent(85) ? lower(question) : Lowering();
+  if (sliding.interpretations.empty()) {
+    draw_values(values, question.input);
+  } else {
+    draw_sliding_values(values, question.input, sliding.plan());
+  }
   if (aim.emphasis == Emphasis::plain_layer && values.percent(45))
     scatter_special_values(values, question.input);
   overwrite_values(question.input, draw.unread_bytes());

@@ -209,6 +209,32 @@ void draw_values(Draw& draw, Tensor& tensor) {
   }
 }
 
+void draw_sliding_values(Draw& draw, Tensor& tensor, const Plan& plan) {
+  // Every type holds whole numbers this far from its middle.
+  constexpr std::int64_t kHeight = 125;
+  const auto axis = std::ranges::max_element(plan.axes, {}, &Axis::kernel);
+  std::int64_t step = plan.layout == Layout::planar ? 1 : plan.channels;
+  for (auto later = axis + 1; later != plan.axes.end(); ++later) step *= later->input;
+  const std::int64_t middle = tensor.type() == ElementType::u8 ? 128 : 0;
+  // On a ramp, each element is the maximum of the window that it ends, or of the one it begins.
+  const auto slope = draw.weighted<std::int64_t>({{1, 1}, {1, -1}, {3, 0}});
+  // A peak is the maximum of every window that has it, so it goes beside each likely seam.
+  const auto period = draw.weighted<std::int64_t>({{1, axis->kernel}, {2, 64}, {1, 128}});
+  const std::int64_t origin = draw.percent(30) ? axis->pad_begin : 0;
+  const std::int64_t phase = origin + draw.between(0, 1);
+  // A narrow type cannot hold a long ramp, which therefore starts again, at no fixed place.
+  const std::int64_t span = traits(tensor.type()).bytes < 4 ? (2 * kHeight) + 1 : INT64_MAX;
+  const std::int64_t start = draw.between(0, 2 * kHeight);
+  RandomBits bits = draw.stream();
+  for (std::int64_t index = 0; index < tensor.size(); ++index) {
+    const std::int64_t position = index / step % axis->input;
+    const auto noise = static_cast<std::int64_t>(bits.below(kHeight)) + 1;
+    const std::int64_t ramp = slope * ((((index / step) + start) % span) - kHeight);
+    const std::int64_t peaks = (position + phase) % period == 0 ? noise : -noise;
+    set_element(tensor, index, static_cast<Number>(middle + (slope == 0 ? peaks : ramp)));
+  }
+}
+
 void scatter_special_values(Draw& draw, Tensor& tensor) {
   const ElementTraits& type = traits(tensor.type());
   const Number value = type.is_float

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "poolcheck/core/plan.hpp"
 #include "poolcheck/core/tensor.hpp"
 #include "poolcheck/generators/draw.hpp"
 
@@ -12,6 +13,10 @@ namespace poolcheck {
 Tensor draw_tensor(Draw& draw, ElementType type, Shape shape);
 /// The same, for a tensor that exists.
 void draw_values(Draw& draw, Tensor& tensor);
+
+/// Ramps or lone peaks along the axis with the longest kernel. Among ordinary values a wide window
+/// keeps its maximum for long, whichever other taps are lost or stale.
+void draw_sliding_values(Draw& draw, Tensor& tensor, const Plan& plan);
 
 /// Puts one special value in many places, so that it meets each tap and lane of a vector kernel.
 void scatter_special_values(Draw& draw, Tensor& tensor);

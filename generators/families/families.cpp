@@ -14,8 +14,8 @@ constexpr std::int64_t kMostAxes = 8;
 
 /// Any option may rule out the fast path that a plain layer is meant for.
 int chance_of_option(const Aim& aim, int usual) {
-  const bool is_plain =
-      aim.emphasis == Emphasis::plain_layer || aim.emphasis == Emphasis::centred_layer;
+  const bool is_plain = aim.emphasis == Emphasis::plain_layer ||
+                        aim.emphasis == Emphasis::centred_layer || aim.emphasis == Emphasis::seams;
   return is_plain ? usual / 3 : usual;
 }
 
@@ -59,6 +59,7 @@ bool Draft::wants_dilation(std::string_view attribute) {
 
 std::int64_t Draft::supported_axes(std::int64_t wish) {
   if (seeks_fast_path(draw_.aim().emphasis) && draw_.percent(90)) wish = 2;
+  if (emphasises(Emphasis::seams) && draw_.percent(90)) wish = draw_.percent(65) ? 1 : 2;
   return std::min(within(draw_, draw_.aim().support->spatial_rank, wish), kMostAxes);
 }
 

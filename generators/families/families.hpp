@@ -35,6 +35,8 @@ class Draft {
   bool emphasises(Emphasis emphasis) const { return draw_.aim().emphasis == emphasis; }
   /// Whether a mode with explicit pads gets any.
   bool wants_pads(int percent);
+  /// Of each SAME mode, where the other padding modes have 15 together.
+  int weight_of_same() const { return emphasises(Emphasis::seams) ? 1 : 3; }
   /// False where the version lacks the attribute.
   bool wants_dilation(std::string_view attribute);
   /// A number of spatial axes that the target supports, `wish` if it does.

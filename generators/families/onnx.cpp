@@ -33,7 +33,7 @@ void draw_p(Draft& draft) {
 Geometry draw_onnx_windows(Draft& draft, std::int64_t axes) {
   Draw& draw = draft.draw();
   // Only SAME lets an input be any amount shorter than its window.
-  const int same = draft.emphasises(Emphasis::blocked) ? 8 : 3;
+  const int same = draft.emphasises(Emphasis::blocked) ? 8 : draft.weight_of_same();
   const auto auto_pad = draw.weighted<std::string>(
       {{13, "NOTSET"}, {2, "VALID"}, {same, "SAME_UPPER"}, {same, "SAME_LOWER"}});
   const bool is_explicit = auto_pad == "NOTSET";

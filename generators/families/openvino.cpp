@@ -7,8 +7,9 @@ namespace {
 
 Geometry draw_openvino_windows(Draft& draft, std::int64_t axes) {
   Draw& draw = draft.draw();
+  const int same = draft.weight_of_same();
   const auto auto_pad = draw.weighted<std::string>(
-      {{13, "explicit"}, {2, "valid"}, {3, "same_upper"}, {3, "same_lower"}});
+      {{13, "explicit"}, {2, "valid"}, {same, "same_upper"}, {same, "same_lower"}});
   const int has_ceil_torch = draft.version().since >= 14 ? 1 : 0;
   const auto rounding =
       draw.weighted<std::string>({{3, "floor"}, {3, "ceil"}, {3 * has_ceil_torch, "ceil_torch"}});

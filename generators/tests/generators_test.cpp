@@ -34,7 +34,7 @@ TEST(Schedule, GivesTheSameCasesEverywhere) {
     for (const char letter : text) digest = (digest * 31) + static_cast<unsigned char>(letter);
     ASSERT_TRUE(size > 500 || parse_case(text) == question) << text;
   });
-  EXPECT_EQ(digest, 580792104147622672U);
+  EXPECT_EQ(digest, 4240511850029593782U);
   EXPECT_NE(Schedule({}, 2).at(5), Schedule({}, 1).at(5));
 }
 
