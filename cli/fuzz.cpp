@@ -8,6 +8,7 @@
 #include <random>
 #include <set>
 
+#include "poolcheck/cli/bad_cases.hpp"
 #include "poolcheck/cli/running.hpp"
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
@@ -43,16 +44,12 @@ std::optional<Result> run_to_resume(const Arguments& arguments) {
   return earlier;
 }
 
-Replay load_corpus(const std::filesystem::path& folder, const Selection& selection) {
+Replay corpus_in(const std::filesystem::path& folder, const Selection& selection,
+                 BadCases& bad_cases) {
   if (!std::filesystem::exists(folder)) return {};
   if (!std::filesystem::is_directory(folder))
     throw InputError("--corpus: " + in_quotes(folder.string()) + " is not a folder");
-  Replay corpus = load_replay({folder}, selection, {});
-  // Its invalid cases are there on purpose.
-  corpus.notes.clear();
-  if (!corpus.cases.empty())
-    corpus.notes.push_back(fmt::format("Cases replayed from the corpus: {}.", corpus.cases.size()));
-  return corpus;
+  return load_corpus(folder, selection, [&](const BadCase& bad) { bad_cases.add(bad); });
 }
 
 ExitStatus fuzz_main(const Arguments& arguments) {
@@ -64,7 +61,8 @@ ExitStatus fuzz_main(const Arguments& arguments) {
   std::optional<Result> earlier = run_to_resume(arguments);
   const std::uint64_t seed =
       earlier ? *earlier->run.seed : seed_of(arguments).value_or(fresh_seed());
-  Replay stored = load_corpus(corpus, selection);
+  BadCases bad_cases;
+  Replay stored = corpus_in(corpus, selection, bad_cases);
 
   Session session(arguments);
   session.progress().count_down(Seconds(seconds.value_or(HUGE_VAL)));
@@ -97,7 +95,7 @@ ExitStatus fuzz_main(const Arguments& arguments) {
                           save};
   Result result = run_fuzz(campaign, session.targets(), session.options());
   try_to([&] { add_to_corpus(result, corpus); });
-  return session.finish(std::move(result));
+  return bad_cases.finish(session.finish(std::move(result)));
 }
 
 }  // namespace

@@ -40,6 +40,32 @@ TEST_F(Fuzzing, ReplaysItsCorpusFirst) {
   EXPECT_TRUE(contains(out(), "Cases replayed from the corpus: 1."));
 }
 
+TEST_F(Fuzzing, GoesOnPastABadCaseInItsCorpus) {
+  const std::string good =
+      R"({"opset": "onnx:22", "op": "MaxPool", "attributes": )"
+      R"({"kernel_shape": [1]}, "input": {"dtype": "f32", "shape": [1, 1, 1], )"
+      R"("data": [1]}})"
+      "\n";
+  const std::string damaged = good + R"({"opst": "onnx:22"})" + "\n" + good;
+  const std::string command = kFuzzReference + " --corpus kept --cases 10 --resume";
+  std::filesystem::create_directory(folder().path() / "kept");
+  folder().write("kept/a.jsonl", damaged);
+  folder().write("kept/b.json", good.substr(0, 30));
+  folder().write("kept/c.json", good);
+  EXPECT_EQ(run(command), 2);
+  EXPECT_TRUE(contains(err(), "kept/a.jsonl:2: unknown key 'opst'")) << err();
+  EXPECT_TRUE(contains(err(), "kept/b.json:1")) << err();
+  EXPECT_TRUE(contains(results().at("notes").dump(), "unreadable: kept/a.jsonl:2"));
+  EXPECT_EQ(results().at("summary").at("cases"), 13);
+  EXPECT_EQ(results().at("run").at("incomplete"), true);
+  EXPECT_EQ(folder().read("kept/a.jsonl"), damaged);
+
+  folder().write("kept/a.jsonl", good);
+  folder().write("kept/b.json", good);
+  EXPECT_EQ(run(command), 0) << out();
+  EXPECT_FALSE(contains(results().at("notes").dump(), "unreadable"));
+}
+
 TEST_F(Fuzzing, ResumesOnlyTheSameRun) {
   ASSERT_EQ(run(kFuzzReference + " --cases 200 --resume"), 0) << err();
   const nlohmann::json first = results();

@@ -1,5 +1,7 @@
 #include "poolcheck/suites/fuzz/fuzz.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 #include <string_view>
@@ -25,6 +27,8 @@ constexpr std::int64_t kShortestEpoch = 128;
 constexpr int kSavingShare = 20;
 constexpr std::string_view kUnfinishedNote =
     "The run was still going when this was written. If it was killed, --resume continues it.";
+constexpr std::string_view kBadCorpusNote = "Left out of the corpus, as unreadable: ";
+constexpr std::int64_t kMostBadCorpusNotes = 10;
 /// Shards of one seed take their cases from ranges this far apart.
 constexpr std::int64_t kShardSpacing = std::int64_t{1} << 40;
 
@@ -45,6 +49,15 @@ Case rarest_choice(const Schedule& schedule, std::int64_t number, const Coverage
   return best;
 }
 
+/// The run may have been killed, or its corpus, which has now been read again, was damaged.
+Result without_what_resuming_mends(Result earlier) {
+  const auto is_mended = [](const std::string& note) {
+    return note == kUnfinishedNote || note.starts_with(kBadCorpusNote);
+  };
+  if (std::erase_if(earlier.notes, is_mended) > 0) earlier.run.is_incomplete = false;
+  return earlier;
+}
+
 class Fuzzer {
  public:
   Fuzzer(const Campaign& campaign, const Targets& targets, const RunOptions& options)
@@ -56,9 +69,9 @@ class Fuzzer {
 
   Result run() {
     // Numbered before any generated case.
-    const std::int64_t stored = std::ssize(campaign_.corpus.cases);
+    const std::int64_t stored = campaign_.corpus.size();
     runner_.judge(
-        {stored, [&](std::int64_t number) { return campaign_.corpus.cases[number + stored]; }},
+        {stored, [&](std::int64_t number) { return campaign_.corpus.at(number + stored); }},
         -stored, 0);
     std::int64_t left = INT64_MAX;
     if (campaign_.cases)
@@ -123,9 +136,8 @@ class Fuzzer {
     result.run.next_case = next_;
     result.notes.insert(result.notes.end(), campaign_.corpus.notes.begin(),
                         campaign_.corpus.notes.end());
-    if (campaign_.earlier) add_result(result, *campaign_.earlier);
-    // The run that it continues may have been killed.
-    if (std::erase(result.notes, kUnfinishedNote) > 0) result.run.is_incomplete = false;
+    if (campaign_.earlier) add_result(result, without_what_resuming_mends(*campaign_.earlier));
+    if (campaign_.corpus.has_bad_cases) result.run.is_incomplete = true;
     return result;
   }
 
@@ -141,6 +153,24 @@ class Fuzzer {
 };
 
 }  // namespace
+
+Replay load_corpus(const std::filesystem::path& folder, const Selection& selection,
+                   const TakeBadCase& take_bad) {
+  std::vector<std::string> notes;
+  std::int64_t bad_cases = 0;
+  Replay corpus = stream_replay({folder}, selection, {}, [&](const BadCase& bad) {
+    take_bad(bad);
+    if (++bad_cases <= kMostBadCorpusNotes)
+      notes.push_back(fmt::format("{}{}", kBadCorpusNote, bad.message));
+  });
+  if (bad_cases > kMostBadCorpusNotes)
+    notes.push_back(fmt::format("{}{} more.", kBadCorpusNote, bad_cases - kMostBadCorpusNotes));
+  if (corpus.size() > 0)
+    notes.push_back(fmt::format("Cases replayed from the corpus: {}.", corpus.size()));
+  // In place of a replay's notes, as its invalid cases are there on purpose.
+  corpus.notes = std::move(notes);
+  return corpus;
+}
 
 Result run_fuzz(const Campaign& campaign, const Targets& targets, const RunOptions& options) {
   return Fuzzer(campaign, targets, options).run();

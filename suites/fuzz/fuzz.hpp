@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 
@@ -21,6 +22,11 @@ struct Campaign {
   /// It is marked as incomplete, so that what a killed run leaves does not pass.
   std::function<void(Result)> on_checkpoint;
 };
+
+/// The selected cases of a corpus. One that cannot be read goes to `take_bad` and gets a note, and
+/// makes the run incomplete.
+Replay load_corpus(const std::filesystem::path& folder, const Selection& selection,
+                   const TakeBadCase& take_bad);
 
 /// Generated cases, steered toward the pairs of situations that have been rarest so far. They
 /// depend on the seed and the corpus, and not on the number of jobs.
