@@ -181,7 +181,8 @@ Finding read_part(const Json& json, const Json& rules, const std::vector<Finding
   Finding part = findings[number];
   part.count = part.accepted_count = 0;
   part.opsets.clear();
-  part.origins = part.conditions = part.situations = part.types = part.ops = part.aliases = {};
+  part.origins = part.conditions = part.situations = part.types = part.ops = {};
+  if (part.cause) part.aliases.clear();
   read_required(json, "reasons", part.reasons);
   return part;
 }

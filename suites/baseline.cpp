@@ -144,7 +144,8 @@ bool BaselineEntry::describes(const Case& question, const SituationSet& present)
 
 bool BaselineEntry::accepts(const Finding& finding) const {
   if (cause != nullptr) return finding.cause == cause->name;
-  return id.empty() || id == finding.id;
+  return id.empty() || id == finding.id ||
+         (!finding.cause && std::ranges::count(finding.aliases, id) > 0);
 }
 
 bool BaselineEntry::covers(const Incident& incident) const {

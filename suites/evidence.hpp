@@ -19,7 +19,8 @@ struct Contribution {
   /// Without the counts and the conditions. It has reasons if the baseline covers the group.
   Finding finding;
   std::vector<std::string> entries;  ///< The places of the entries that cover it.
-  /// Of the shrunk case. It has no failure if the case was not shrunk, as another group's was.
+  /// What the shrunk case shares with the probes that failed like it. It has no failure if the
+  /// case was not shrunk and probed, as another group's was.
   Circumstances shrunk;
   /// A finding shows the case of the contribution for which this is least.
   std::vector<double> preference;

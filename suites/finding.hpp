@@ -37,8 +37,7 @@ constexpr std::string_view name(FailureKind kind) {
 /// Throws an InputError with the nearest name.
 FailureKind kind_named(const std::string& name);
 
-/// All failures of one target that have one cause or, where none is known, break one rule of
-/// one operator in one way.
+/// All failures of one target that have one cause or, where none is known, go wrong in one way.
 struct Finding {
   std::string id;  ///< Stable across runs and seeds; lower-case hexadecimal.
   std::string target;
@@ -65,7 +64,7 @@ struct Finding {
   std::vector<std::string> situations;  ///< The same, as a baseline names it.
   std::vector<std::string> types;       ///< The element types, if only some fail.
   std::vector<std::string> ops;         ///< Every operator it was seen in, in order.
-  /// The ids that its failures have where no cause is known.
+  /// The ids that its failures have by their own operators, kinds and rules.
   std::vector<std::string> aliases;
 
   bool accepted() const { return accepted_count == count; }

@@ -65,6 +65,12 @@ const BaselineEntry* likely_cover(const Fault& fault) {
 
 }  // namespace
 
+Failure failure_of(const Expectation& expectation, const Breakdown& breakdown) {
+  return {kind_of(breakdown),
+          {&expectation.lowering().family->rule("termination")},
+          "the target " + breakdown.what};
+}
+
 Verdict reach_verdict(Expectation& expectation, const Outcome& outcome, const Target& target,
                       const Policy& policy) {
   Verdict verdict{{.supported = false}};
@@ -78,10 +84,7 @@ Verdict reach_verdict(Expectation& expectation, const Outcome& outcome, const Ta
     verdict.reply = fault.reply;
   };
   if (const auto* breakdown = std::get_if<Breakdown>(&outcome)) {
-    add_fault({.failure = Failure{kind_of(*breakdown),
-                                  {&expectation.lowering().family->rule("termination")},
-                                  "the target " + breakdown->what}},
-              nullptr, breakdown->cause);
+    add_fault({.failure = failure_of(expectation, *breakdown)}, nullptr, breakdown->cause);
     return verdict;
   }
   for (const Reply& reply : std::get<std::vector<Reply>>(outcome)) {

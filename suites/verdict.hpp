@@ -44,6 +44,8 @@ struct Verdict {
   }
 };
 
+Failure failure_of(const Expectation& expectation, const Breakdown& breakdown);
+
 Verdict reach_verdict(Expectation& expectation, const Outcome& outcome, const Target& target,
                       const Policy& policy);
 

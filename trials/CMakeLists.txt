@@ -2,6 +2,7 @@ poolcheck_library(
   trials
   backend_tests.cpp
   contestant.cpp
+  false_conditions.cpp
   hunt.cpp
   lawful_trial.cpp
   mutant.cpp
@@ -20,6 +21,7 @@ poolcheck_library(
   runtime/runtime.cpp
   runtime/shapes.cpp
   runtime/whole_planes.cpp
+  runtime/wide_windows.cpp
   runtime/window_table.cpp)
 target_link_libraries(poolcheck_trials PUBLIC poolcheck::suites PRIVATE fmt::fmt Threads::Threads)
 

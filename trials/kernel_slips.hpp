@@ -35,6 +35,21 @@ inline constexpr auto kKernelSlips = std::to_array<Slip>({
     {"running-float-sum", "onnx:22", "Floats use the running sum that is safe only for integers."},
     {"block-maximum-last-block", "openvino:14",
      "The prefix maxima of a long window do not restart in a row's last, partial block."},
+    // Wide windows
+    {"seam-prefix-stale", "onnx:22",
+     "In a 1-D f32 maximum of 32 taps or more, the third and later blocks start their prefix "
+     "maxima "
+     "from the first of the block before."},
+    {"seam-suffix-short", "onnx:22",
+     "In such a maximum, the suffix maxima leave out the last column of each tile of 256."},
+    {"seam-halo-stale", "torch",
+     "In such a maximum, a window that crosses column 512 takes its prefix from the block before."},
+    {"seam-sum-restarts-short", "onnx:22",
+     "The running sum of a 1-D f32 average of 32 taps or more restarts every 256 windows, one tap "
+     "short."},
+    {"seam-ring-overwritten", "openvino:14",
+     "In a 2-D maximum of 32 rows or more, a window that wraps round the ring of 128 rows loses "
+     "the row in its first slot."},
     // Channel blocks
     {"channel-tail-dropped", "mindspore",
      "The channels after the last whole block of 8 are not written."},

@@ -39,6 +39,8 @@ bool wrong(const Arguments& arguments) {
   trial.cases = count_option(arguments, "cases", trial.cases);
   trial.gate_cases = count_option(arguments, "gate-cases", trial.gate_cases);
   trial.jobs = jobs_option(arguments);
+  trial.fresh_cases = count_option(arguments, "fresh-cases", trial.fresh_cases);
+  trial.lists_findings = arguments.has("findings");
   trial.backend_tests = arguments.text("backend-tests");
   return run_wrong_trial(trial, std::cout);
 }
@@ -89,7 +91,10 @@ std::vector<Subcommand> subcommands() {
        {option("seeds", "N", "Try the seeds from 1 to N. Default: 10."),
         option("cases", "N", "A slip not caught within N cases is missed. Default: 20000."),
         option("gate-cases", "N", "Cases of the gate that shrinks and diagnoses. Default: 2000."),
-        option("backend-tests", "DIR", "Also try ONNX's backend tests in DIR."), jobs}},
+        option("fresh-cases", "N", "Hold the stated conditions to N cases of another seed."),
+        {"findings", Option::Use::flag, "", "List each slip's findings."},
+        option("backend-tests", "DIR", "Also try ONNX's backend tests in DIR."),
+        jobs}},
       {"lawful",
        "",
        "Check that correct implementations raise no alarm.",

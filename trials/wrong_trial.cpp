@@ -8,9 +8,11 @@
 #include <set>
 #include <string>
 
+#include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/suites/gate.hpp"
 #include "poolcheck/trials/backend_tests.hpp"
 #include "poolcheck/trials/contestant.hpp"
+#include "poolcheck/trials/false_conditions.hpp"
 #include "poolcheck/trials/hunt.hpp"
 #include "poolcheck/trials/right_names.hpp"
 
@@ -25,7 +27,7 @@ constexpr const char* kNoCause = "none";
 struct Score {
   std::vector<std::int64_t> cases;  ///< To the first failure, for each seed.
   std::int64_t shrunk = kMissed;    ///< Input elements, of the finding with the most failures.
-  std::size_t findings = 0;
+  std::vector<Finding> findings;
   std::set<std::string> causes;
   bool is_misnamed = false;
   std::optional<bool> backend_catches;
@@ -59,7 +61,7 @@ void diagnose(const Slip& slip, const WrongTrial& trial, Score& score) {
   }
   score.shrunk =
       std::ranges::max_element(result.findings, {}, &Finding::count)->shrunk.input.size();
-  score.findings = result.findings.size();
+  score.findings = result.findings;
   for (const Finding& finding : result.findings) {
     const bool is_wrong = !is_rightly_named(finding, slip);
     score.causes.insert(finding.cause.value_or(kNoCause) + (is_wrong ? " (WRONG)" : ""));
@@ -76,8 +78,34 @@ void print_score(std::ostream& out, const Slip& slip, const Score& score) {
   const char* backend = "-";
   if (score.backend_catches) backend = *score.backend_catches ? "caught" : "missed";
   print_row(out, slip.name, name(slip.kind), slip.opset, count_text(median_of(score.cases)),
-            count_text(score.worst()), count_text(score.shrunk), score.findings, backend,
+            count_text(score.worst()), count_text(score.shrunk), score.findings.size(), backend,
             fmt::format("{}", fmt::join(score.causes, ", ")));
+}
+
+void print_findings(std::ostream& out, const Score& score) {
+  constexpr std::size_t kLongestCase = 300;
+  for (const Finding& finding : score.findings) {
+    out << fmt::format(
+        "  {} {} {} {} in {}, {} times; {}\n    {}\n", finding.id, finding.cause.value_or(kNoCause),
+        name(finding.kind), finding.rule.id, fmt::join(finding.ops, " "), finding.count,
+        fmt::join(finding.conditions, ", "), to_text(finding.shrunk).substr(0, kLongestCase));
+  }
+}
+
+void print_false_conditions(std::ostream& out, const WrongTrial& trial,
+                            const std::vector<Score>& scores) {
+  std::vector<Claim> claims;
+  for (std::size_t number = 0; number < scores.size(); ++number) {
+    for (const Finding& finding : scores[number].findings) {
+      for (const std::string& condition : finding.conditions)
+        claims.push_back({&trial.slips[number], &finding, condition});
+    }
+  }
+  const std::vector<Claim> refuted = false_conditions(claims, trial.seeds + 1, trial.fresh_cases);
+  out << fmt::format("Conditions that {} fresh cases refute: {} of {}\n", trial.fresh_cases,
+                     refuted.size(), claims.size());
+  for (const Claim& claim : refuted)
+    out << fmt::format("  {} {}: {}\n", claim.slip->name, claim.finding->id, claim.condition);
 }
 
 bool print_totals(std::ostream& out, const WrongTrial& trial, const std::vector<Score>& scores,
@@ -96,7 +124,9 @@ bool print_totals(std::ostream& out, const WrongTrial& trial, const std::vector<
       << fmt::format("Every finding has a cause: {} of {}\n", count(&Score::is_named),
                      scores.size())
       << fmt::format("Exactly one finding: {} of {}\n",
-                     count([](const Score& score) { return score.findings == 1; }), scores.size());
+                     count([](const Score& score) { return score.findings.size() == 1; }),
+                     scores.size());
+  if (trial.fresh_cases > 0) print_false_conditions(out, trial, scores);
   if (backend) {
     out << fmt::format(
         "Caught by ONNX's {} backend tests of pools: {} of the {} onnx slips\n", backend->size(),
@@ -123,6 +153,7 @@ bool run_wrong_trial(const WrongTrial& trial, std::ostream& out) {
     diagnose(slip, trial, scores[number]);
     if (backend) scores[number].backend_catches = backend->catches(slip);
     print_score(out, slip, scores[number]);
+    if (trial.lists_findings) print_findings(out, scores[number]);
   }
   return print_totals(out, trial, scores, backend);
 }

@@ -18,6 +18,9 @@ struct WrongTrial {
   std::int64_t gate_cases = 2000;
   std::int64_t jobs = 1;
   std::optional<std::filesystem::path> backend_tests;
+  /// Of another seed, against whose failures the findings' conditions are held.
+  std::int64_t fresh_cases = 0;
+  bool lists_findings = false;
 };
 
 /// Prints a line for each slip, and totals. True if every slip is caught on every seed, none

@@ -12,11 +12,15 @@ poolcheck_sources(
   causes/window.cpp
   circumstances.cpp
   confirmation.cpp
+  kinship.cpp
   model.cpp
   modeller.cpp
   probes.cpp
+  refutation.cpp
   remedies.cpp
   rewriting.cpp
   search.cpp
   shape_trial.cpp
-  trial.cpp)
+  sketch.cpp
+  trial.cpp
+  variations.cpp)

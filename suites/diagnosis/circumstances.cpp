@@ -16,7 +16,7 @@ namespace poolcheck {
 namespace {
 
 /// With fewer, a part of the output or a type could be shared by chance.
-constexpr std::int64_t kEnoughFailures = 5;
+constexpr std::int64_t kEnoughFailures = 12;
 constexpr std::size_t kMostConditions = 5;
 constexpr std::array<std::int64_t, 5> kVectorLanes{4, 8, 16, 32, 64};
 
@@ -222,6 +222,10 @@ void state_conditions(Circumstances failures, const Circumstances& shrunk, Findi
 void state_conditions(Circumstances failures, const Circumstances& shrunk, const Circumstances& all,
                       Finding& finding) {
   failures.merge(shrunk);
+  // A bound that is not that of the shrunk case is only the least of a sample.
+  std::erase_if(failures.least, [&](const auto& size) {
+    return shrunk.failures > 0 && size.second < shrunk.least.at(size.first);
+  });
   std::vector<std::string>& phrases = finding.conditions;
   // Shrinking tries f32, so if that is absent the fault needs another type.
   if (!failures.types.contains("f32")) {
@@ -237,7 +241,15 @@ void state_conditions(Circumstances failures, const Circumstances& shrunk, const
   bool is_large = false;
   for (const Threshold& threshold : thresholds()) {
     const auto least = failures.least.find(std::string(threshold.size));
-    if (least == failures.least.end() || least->second < threshold.worth_stating) continue;
+    if (least == failures.least.end() || least->second < threshold.worth_stating) {
+      // The finest of the coarser ones says it all.
+      const auto finest = std::find_if(
+          threshold.replaces.rbegin(), threshold.replaces.rend(),
+          [&](std::string_view one) { return failures.situations.contains(std::string(one)); });
+      if (finest != threshold.replaces.rend())
+        replaced.insert(finest + 1, threshold.replaces.rend());
+      continue;
+    }
     replaced.insert(threshold.replaces.begin(), threshold.replaces.end());
     const auto floor = all.least.find(least->first);
     if (floor != all.least.end() && least->second <= floor->second) continue;

@@ -40,7 +40,8 @@ Json entry_of(const Finding& finding) {
                                           : finding.count >= kFailuresToShowAllTypes;
   if (is_about_types && !finding.types.empty()) entry["dtypes"] = finding.types;
   if (has_trigger) return entry;
-  entry["kind"] = name(finding.kind);
+  // With aliases, its failures can be of several kinds.
+  if (cause != nullptr || finding.aliases.empty()) entry["kind"] = name(finding.kind);
   if (!finding.situations.empty()) entry["situations"] = finding.situations;
   return entry;
 }

@@ -35,11 +35,15 @@ FormerFinding carried_over(const Finding& old, const Changes& changes) {
                     : finding_id(target, family, old.shrunk.op, old.kind, old.rule.id)};
 }
 
-/// An alias counts only against a result from before there were causes, which lists no operators.
+/// The alias of a cause counts only against a result from before there were causes, which lists no
+/// operators.
 bool is_same_finding(const FormerFinding& old, const Finding& later) {
+  const bool are_unnamed = !old.finding->cause && !later.cause;
   return old.id == later.id ||
-         (old.finding->ops.empty() && std::ranges::count(later.aliases, old.id) > 0) ||
-         (later.ops.empty() && std::ranges::count(old.finding->aliases, later.id) > 0);
+         ((are_unnamed || old.finding->ops.empty()) &&
+          std::ranges::count(later.aliases, old.id) > 0) ||
+         ((are_unnamed || later.ops.empty()) &&
+          std::ranges::count(old.finding->aliases, later.id) > 0);
 }
 
 bool selects(const RunInfo& run, const Finding& finding) {

@@ -27,6 +27,7 @@ struct Dossier {
   Circumstances circumstances;
   Origins origins;
   std::set<std::string> reasons;
+  std::set<std::string> aliases;
   std::set<Opset> opsets;
   std::set<std::string> ops;
   std::int64_t count = 0;
@@ -41,6 +42,7 @@ struct Dossier {
     circumstances.merge(group.circumstances);
     add_origins(origins, group.origins);
     reasons.insert(contribution.finding.reasons.begin(), contribution.finding.reasons.end());
+    aliases.insert(contribution.finding.aliases.begin(), contribution.finding.aliases.end());
   }
 
   Finding close(const Capabilities& declared) const {
@@ -48,6 +50,7 @@ struct Dossier {
     finding.count = count;
     finding.accepted_count = accepted_count;
     finding.reasons.assign(reasons.begin(), reasons.end());
+    finding.aliases.assign(aliases.begin(), aliases.end());
     finding.opsets.assign(opsets.begin(), opsets.end());
     finding.ops.assign(ops.begin(), ops.end());
     for (const auto& [number, origin] : origins) finding.origins.push_back(origin);
@@ -58,6 +61,9 @@ struct Dossier {
     if (shown->shrunk.failures > 0) {
       state_conditions(circumstances, shown->shrunk, circumstances_of_any_case(finding, declared),
                        finding);
+    } else if (!finding.flaky && finding.target != kStoredAnswers) {
+      // Untested, they are not stated. But they keep an entry of a baseline narrow.
+      finding.situations.assign(circumstances.situations.begin(), circumstances.situations.end());
     }
     return finding;
   }

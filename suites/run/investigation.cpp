@@ -1,11 +1,16 @@
 #include "poolcheck/suites/run/investigation.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <utility>
 
 #include "poolcheck/generators/edits.hpp"
 #include "poolcheck/generators/shrink.hpp"
+#include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/suites/diagnosis/probes.hpp"
+#include "poolcheck/suites/diagnosis/refutation.hpp"
+#include "poolcheck/suites/diagnosis/sketch.hpp"
 
 namespace poolcheck {
 namespace {
@@ -48,21 +53,6 @@ std::vector<Case> plainer_cases(const Case& question) {
   return cases;
 }
 
-Finding finding_of(const Example& example, const Cause* cause) {
-  const Case& question = example.question;
-  const Failure& failure = example.fault.failure;
-  Finding finding{.target = example.target, .kind = failure.kind, .rule = failure.rule()};
-  if (cause == nullptr) {
-    finding.id = finding_id(example.target, question.opset.family, question.op, failure.kind,
-                            failure.rule().id);
-  } else {
-    finding.id = finding_id(example.target, question.opset.family, cause->name);
-    finding.cause = cause->name;
-    finding.explanation = cause->sentence;
-  }
-  return finding;
-}
-
 std::vector<const BaselineEntry*> covers_of(const Fault& fault, const Finding& finding) {
   std::vector<const BaselineEntry*> covers = fault.entries;
   std::erase_if(covers, [&](const BaselineEntry* entry) { return !entry->accepts(finding); });
@@ -73,6 +63,50 @@ const BaselineEntry* first_cover(const Fault& fault, const Finding& finding) {
   const std::vector<const BaselineEntry*> covers = covers_of(fault, finding);
   return covers.empty() ? nullptr : covers.front();
 }
+
+/// One slip can spoil values in one case, and only indices in another.
+bool is_of_like_kind(const Failure& one, const Failure& other) {
+  return one.kind == other.kind || (!one.wrong_elements.empty() && !other.wrong_elements.empty());
+}
+
+Bulk bulk_of(const Case& question) { return bulk_of(lower(question).plan()); }
+
+Testimony testimony_on_cause(Prober& prober, const Case& probe, const Cause* cause) {
+  std::optional<std::vector<Fault>> faults = prober.faults_in(probe);
+  if (!faults) return {};
+  const auto own =
+      std::ranges::find_if(*faults, [&](const Fault& one) { return has_suspect(one, cause); });
+  if (own == faults->end()) return {.passes = faults->empty()};
+  return {.failure = std::move(own->failure)};
+}
+
+/// In doubt a failure is the finding's own, which can only cost a condition.
+Testimony testimony_on_unnamed(Prober& prober, const Case& probe, const Example& shrunk,
+                               const std::function<bool(const Example&)>& has_cause) {
+  const auto is_own = [&](const Fault& fault) {
+    return is_of_like_kind(fault.failure, shrunk.fault.failure) &&
+           first_cover(fault, Finding()) == first_cover(shrunk.fault, Finding());
+  };
+  const auto has_no_model = [&](const Fault& fault) {
+    return is_own(fault) && !has_new_model(fault, shrunk.fault);
+  };
+  std::optional<std::vector<Fault>> faults = prober.faults_in(probe);
+  if (!faults) return {};
+  const auto own = std::ranges::find_if(*faults, is_own);
+  if (own == faults->end()) return {.passes = faults->empty()};
+  // That would shrink to another finding.
+  if (bulk_of(shrunk.question) == Bulk::many_planes && bulk_of(probe) == Bulk::large_plane)
+    return {};
+  // A cause that fits by chance does not fit other values too, or else fails its trial.
+  if (has_no_model(*own) || prober.find_fault(with_plain_values(probe, 1), has_no_model) ||
+      prober.find_fault(with_plain_values(probe, 3), has_no_model) ||
+      !has_cause({shrunk.target, probe, *own}))
+    return {.failure = std::move(own->failure)};
+  return {};
+}
+
+/// For probes that are expected to hang.
+Seconds hasty_timeout(Seconds usual) { return std::min(usual, std::max(usual / 50, Seconds(0.2))); }
 
 }  // namespace
 
@@ -90,10 +124,38 @@ Prober Investigation::new_prober(Seconds timeout) const {
 }
 
 void Investigation::diagnose() {
+  try {
+    seek_causes();
+  } catch (const CutShort&) {
+    was_cut_short_ = true;
+    is_routine_ = false;
+    root_id_.clear();
+  }
+}
+
+void Investigation::presume(const std::set<std::string>& confirmed) {
+  const Fault& fault = example_.fault;
+  const auto is_known = [&](const Cause* cause) {
+    const Finding finding = finding_of(example_, cause);
+    return confirmed.contains(finding.id) ||
+           std::ranges::count(fault.entries, cause, &BaselineEntry::cause) > 0;
+  };
+  for (const Explanation& suspect : fault.suspects) {
+    if (std::ranges::all_of(suspect, is_known) && name_causes(suspect)) return;
+  }
+  // Only shrinking could tell whether it has the id of an entry that describes it.
+  const auto entry = std::ranges::find(fault.entries, nullptr, &BaselineEntry::cause);
+  if (entry != fault.entries.end() &&
+      (*entry)->id.find_first_not_of("0123456789abcdef") == std::string::npos)
+    root_id_ = (*entry)->id;
+  group_.contributions.push_back(contribution_of(example_, nullptr));
+}
+
+void Investigation::seek_causes() {
   if (laboratory_ == nullptr) {
     // As it was judged, so that the case fails the same way when replayed by itself.
     example_.question.expected = example_.fault.reply->answer;
-    return group_.contributions.push_back(contribution_of(example_, nullptr, false));
+    return group_.contributions.push_back(contribution_of(example_, nullptr));
   }
   if (example_.fault.failure.kind == FailureKind::timeout) return diagnose_hang();
   Prober prober = new_prober(laboratory_->timeout());
@@ -113,7 +175,7 @@ void Investigation::diagnose() {
   }
   Diagnosis diagnosis = confirm_suspects(prober, example_);
   if (name_causes(diagnosis.causes)) return;
-  if (is_routine_) return group_.contributions.push_back(contribution_of(example_, nullptr, false));
+  if (is_routine_) return group_.contributions.push_back(contribution_of(example_, nullptr));
   // With no cause, it may come of what earlier probes have left behind in the worker.
   if (!is_plainly_accepted && prober.renew_worker() && !repeats()) return add_flaky();
 
@@ -144,12 +206,12 @@ bool Investigation::name_causes(const Explanation& causes) {
   if (causes.empty()) return false;
   causes_ = causes;
   for (const Cause* cause : causes_)
-    group_.contributions.push_back(contribution_of(example_, cause, false));
+    group_.contributions.push_back(contribution_of(example_, cause));
   return true;
 }
 
 void Investigation::add_flaky() {
-  group_.contributions.push_back(contribution_of(example_, nullptr, false));
+  group_.contributions.push_back(contribution_of(example_, nullptr));
   group_.contributions.back().finding.flaky = laboratory_->patience().allows_probes();
 }
 
@@ -159,18 +221,19 @@ void Investigation::diagnose_hang() {
   const Seconds timeout = laboratory_->timeout();
   Example shrunk = example_;
   {
-    Prober hasty = new_prober(std::min(timeout, std::max(timeout / 50, Seconds(0.2))));
+    Prober hasty = new_prober(hasty_timeout(timeout));
     minimise_example(hasty, shrunk, hangs);
   }
   Prober prober = new_prober(timeout);
   prober.renew_worker();
   if (auto fault = prober.find_fault(shrunk.question, hangs)) {
     shrunk.fault = std::move(*fault);
-    return group_.contributions.push_back(contribution_of(std::move(shrunk), nullptr, true));
+    shrunk_ = shrunk;
+    return group_.contributions.push_back(contribution_of(std::move(shrunk), nullptr));
   }
   if (shrunk.question == example_.question || !prober.repeats(example_.question, hangs))
     return add_flaky();
-  group_.contributions.push_back(contribution_of(example_, nullptr, false));
+  group_.contributions.push_back(contribution_of(example_, nullptr));
 }
 
 void Investigation::add_unexplained(Prober& prober, Example example) {
@@ -187,6 +250,13 @@ void Investigation::add_unexplained(Prober& prober, Example example) {
     if (std::ranges::count(example_.fault.suspects, causes) > 0 && name_causes(causes)) return;
   }
   generalise(prober, example, is_alike);
+  // Nobody has to act on what is accepted whatever its id.
+  if (first_cover(example_.fault, Finding()) == nullptr) {
+    const Root root = root_of(example.question, example.fault.failure,
+                              [&](const Case& probe) { return prober.respond(probe); });
+    root_id_ =
+        finding_id(example.target, example.question.opset.family, root.op, root.kind, root.rule);
+  }
   // The id is known only now. If the shrunk case is accepted under it and the group is not, the
   // reader needs a case that fails.
   const Finding finding = finding_of(example, nullptr);
@@ -197,15 +267,53 @@ void Investigation::add_unexplained(Prober& prober, Example example) {
       return is_alike(fault) && first_cover(fault, finding) == nullptr;
     });
   }
-  group_.contributions.push_back(contribution_of(std::move(example), nullptr, true));
+  shrunk_ = example;
+  group_.contributions.push_back(contribution_of(std::move(example), nullptr));
 }
 
-void Investigation::shrink(std::size_t contribution) {
+void Investigation::finish(std::size_t contribution) {
   const Cause* cause = causes_.empty() ? nullptr : causes_.at(contribution);
+  Example example = shrunk_.value_or(example_);
+  const bool is_accepted = first_cover(example_.fault, finding_of(example, cause)) != nullptr;
+  const Seconds timeout = laboratory_->timeout();
+  const bool hangs = example.fault.failure.kind == FailureKind::timeout;
+  Prober prober = new_prober(hangs ? hasty_timeout(timeout) : timeout);
+  Circumstances tested;
+  try {
+    if (!shrunk_) shrink(prober, example, cause, is_accepted);
+    tested = test_conditions(prober, example, cause, is_accepted);
+  } catch (const CutShort&) {
+    was_cut_short_ = true;
+  }
+  group_.contributions.at(contribution) =
+      contribution_of(std::move(example), cause, std::move(tested));
+}
+
+Circumstances Investigation::test_conditions(Prober& prober, const Example& shrunk,
+                                             const Cause* cause, bool is_accepted) const {
+  constexpr std::size_t kMostTrials = 6;
+  std::map<std::vector<Explanation>, bool> tried;
+  const auto has_cause = [&](const Example& other) {
+    const std::vector<Explanation>& suspects = other.fault.suspects;
+    if (!tried.contains(suspects) && tried.size() < kMostTrials && !is_accepted)
+      tried[suspects] = !confirm_suspects(prober, other).causes.empty();
+    return tried.contains(suspects) && tried.at(suspects);
+  };
+  const auto ask = [&](const Case& probe) {
+    return cause == nullptr ? testimony_on_unnamed(prober, probe, shrunk, has_cause)
+                            : testimony_on_cause(prober, probe, cause);
+  };
+  Expectation expectation(shrunk.question, policy_.accumulation);
+  return unrefuted_circumstances(
+      expectation, shrunk.fault.failure, example_.question,
+      {ask, laboratory_->target().capabilities(),
+       cause == nullptr ? VariationScope::same_reduction : VariationScope::whole_family,
+       prober.refuting_budget(shrunk.fault, is_accepted)});
+}
+
+void Investigation::shrink(Prober& prober, Example& example, const Cause* cause,
+                           bool is_accepted) const {
   const Finding finding = finding_of(example_, cause);
-  const bool is_accepted = first_cover(example_.fault, finding) != nullptr;
-  Example example = example_;
-  Prober prober = new_prober(laboratory_->timeout());
   const Wanted has_cause = [&](const Fault& fault) {
     if (cause == nullptr) return fails_alike(fault, example.fault);
     // A case that a misreading makes invalid says little about the misreading.
@@ -216,7 +324,6 @@ void Investigation::shrink(std::size_t contribution) {
            fault.suspects.front().size() <= example.fault.suspects.front().size();
   };
   minimise_example(prober, example, has_cause, is_accepted);
-  group_.contributions.at(contribution) = contribution_of(std::move(example), cause, true);
 }
 
 void Investigation::minimise_example(Prober& prober, Example& example, const Wanted& is_wanted,
@@ -227,12 +334,15 @@ void Investigation::minimise_example(Prober& prober, Example& example, const Wan
     std::optional<Fault> fault = prober.find_fault(candidate, [&](const Fault& one) {
       return first_cover(one, unnamed) == plain_cover && is_wanted(one);
     });
-    if (fault) example.fault = std::move(*fault);
-    return fault.has_value();
+    if (!fault) return false;
+    // Kept as it goes, in case it is cut short.
+    example.question = candidate;
+    example.fault = std::move(*fault);
+    return true;
   };
   const std::int64_t budget =
       prober.shrinking_budget(example.question, is_accepted || plain_cover != nullptr);
-  example.question = minimise(std::move(example.question), budget, still_fails);
+  minimise(example.question, budget, still_fails);
 }
 
 /// One fault should be one finding, so the most general rule that it breaks is the one to name.
@@ -250,8 +360,25 @@ void Investigation::generalise(Prober& prober, Example& example, const Wanted& i
   }
 }
 
+Finding Investigation::finding_of(const Example& example, const Cause* cause) const {
+  const Case& question = example.question;
+  const Failure& failure = example.fault.failure;
+  Finding finding{.target = example.target, .kind = failure.kind, .rule = failure.rule()};
+  if (cause != nullptr) {
+    finding.id = finding_id(example.target, question.opset.family, cause->name);
+    finding.cause = cause->name;
+    finding.explanation = cause->sentence;
+    return finding;
+  }
+  const std::string own_id = finding_id(example.target, question.opset.family, question.op,
+                                        failure.kind, failure.rule().id);
+  finding.id = root_id_.empty() ? own_id : root_id_;
+  if (finding.id != own_id) finding.aliases = {own_id};
+  return finding;
+}
+
 Contribution Investigation::contribution_of(Example example, const Cause* cause,
-                                            bool is_shrunk) const {
+                                            Circumstances tested) const {
   Contribution contribution{finding_of(example, cause)};
   Finding& finding = contribution.finding;
   for (const BaselineEntry* entry : covers_of(example_.fault, finding)) {
@@ -274,7 +401,7 @@ Contribution Investigation::contribution_of(Example example, const Cause* cause,
 
   Failure& failure = example.fault.failure;
   Expectation expectation(example.question, policy_.accumulation);
-  if (is_shrunk) contribution.shrunk = circumstances_of(expectation, failure);
+  contribution.shrunk = std::move(tested);
   // The answer to show is that of the interpretation that the target came closest to.
   finding.expected = failure.interpretation == 0
                          ? expectation.principal()

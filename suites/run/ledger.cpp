@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string_view>
 #include <tuple>
 
 #include "poolcheck/generators/shrink.hpp"
@@ -10,12 +11,25 @@
 namespace poolcheck {
 namespace {
 
-std::string group_key(const std::string& target, const Case& question, const Fault& fault,
+/// Only the simplest failure of a group is investigated, so a fault across planes would hide one
+/// within them, or be hidden by it.
+std::string_view proportions_of(const Plan& plan) {
+  constexpr std::int64_t kMany = 8;
+  const std::int64_t planes = plan.batch * plan.channels;
+  const bool is_plane_large = element_count(input_shape(plan)).value() > planes * kMany;
+  if (is_plane_large == (planes >= kMany)) return "";
+  return is_plane_large ? " large-plane" : " many-planes";
+}
+
+std::string group_key(const std::string& target, const Expectation& expectation, const Fault& fault,
                       const Baseline& baseline) {
+  const Case& question = expectation.question();
   std::string key = fmt::format("{} {} {} {}", target, question.opset.family, question.op,
                                 name(fault.failure.kind));
   if (fault.suspects.empty() || fault.failure.mixes_readings())
     key += " " + fault.failure.rule().id;
+  if (fault.suspects.empty() && !fault.failure.wrong_elements.empty() && fault.entries.empty())
+    key += proportions_of(expectation.lowering().plan());
   for (const Explanation& suspect : fault.suspects) {
     for (const Cause* cause : suspect) key += (cause == suspect.front() ? " " : "+") + cause->name;
   }
@@ -115,7 +129,7 @@ void Ledger::add_faults(NumberedCase& item, const std::string& target, std::vect
   rank.push_back(static_cast<double>(item.number));
   FailedVerdicts verdicts{question.opset, question.op, target};
   for (Fault& fault : faults) {
-    const std::string key = group_key(target, question, fault, *baseline_);
+    const std::string key = group_key(target, item.expectation, fault, *baseline_);
     if (std::ranges::count(verdicts.groups, key) > 0) continue;
     verdicts.groups.push_back(key);
     FailureGroup group{

@@ -46,11 +46,15 @@ class Patience {
   /// Why it gets no more probes, if it does not.
   std::optional<std::string> reason_not_to_probe();
   bool allows_probes() { return !reason_not_to_probe(); }
+  /// The run was interrupted, and someone is waiting for its report.
+  void cut_short() { is_cut_short_ = true; }
+  bool is_cut_short() const { return is_cut_short_; }
 
  private:
   const Target& target_;
   const Policy& policy_;
   std::atomic<bool> may_skip_ = false;
+  std::atomic<bool> is_cut_short_ = false;
 
   std::mutex mutex_;  ///< Guards the rest.
   /// By the entry that covers them, or null, and by operator, or empty for all.

@@ -16,12 +16,14 @@ constexpr std::int64_t kShortShrinkingBudget = 30;
 /// Each probe that hangs costs a timeout.
 int hangs_allowed(Seconds timeout) { return timeout > Seconds(1) ? 3 : 24; }
 
-/// An interruption ends the cases of a run, but not its report.
-Outcome run_to_the_end(Worker& worker, const Case& question, const std::string& path) {
+/// An interruption ends the cases of a run, but leaves its probes a little longer.
+Outcome run_to_the_end(Worker& worker, const Case& question, const std::string& path,
+                       const Patience& patience) {
   while (true) {
     try {
       return worker.run(question, path);
     } catch (const Abandoned&) {
+      if (patience.is_cut_short()) throw CutShort();
       Target::resume();
     }
   }
@@ -54,19 +56,21 @@ bool Prober::is_slow() const {
 }
 
 std::optional<Outcome> Prober::ask(Expectation& expectation) {
+  if (laboratory_.patience().is_cut_short()) throw CutShort();
   if (auto known = laboratory_.recall(expectation.question(), path_)) return known;
   return ask_anew(expectation);
 }
 
 std::optional<Outcome> Prober::ask_anew(Expectation& expectation) {
   Patience& patience = laboratory_.patience();
+  if (patience.is_cut_short()) throw CutShort();
   if (timeouts_left_ == 0 || !patience.allows_probes() || expectation.too_large() ||
       !laboratory_.target().capabilities().includes(expectation))
     return std::nullopt;
   restarts_.start();
   Outcome outcome;
   try {
-    outcome = run_to_the_end(*worker_, expectation.question(), path_);
+    outcome = run_to_the_end(*worker_, expectation.question(), path_, patience);
   } catch (const std::runtime_error& error) {
     // The host is gone, or the system has no process to spare. The verdicts are still worth having.
     patience.end_probes(error.what());
@@ -101,18 +105,40 @@ bool Prober::repeats(const Case& question, const Wanted& is_wanted) {
   return fault_in(expectation, ask_anew(expectation), is_wanted).has_value();
 }
 
-std::optional<Observation> Prober::observe(Expectation& expectation) {
+std::optional<std::vector<Fault>> Prober::faults_in(const Case& question) {
+  Expectation expectation(question, laboratory_.policy().accumulation);
+  const std::optional<Outcome> outcome = ask(expectation);
+  if (!outcome) return std::nullopt;
+  Verdict verdict =
+      reach_verdict(expectation, *outcome, laboratory_.target(), laboratory_.policy());
+  if (!verdict.judgement.supported) return std::nullopt;
+  return std::move(verdict.faults);
+}
+
+std::optional<Response> Prober::respond(const Case& question) {
+  Expectation expectation(question, laboratory_.policy().accumulation);
+  return respond(expectation, laboratory_.policy().readings);
+}
+
+std::optional<Response> Prober::respond(Expectation& expectation, Readings readings) {
   std::optional<Outcome> outcome = ask(expectation);
   if (!outcome) return std::nullopt;
   auto* replies = std::get_if<std::vector<Reply>>(&*outcome);
-  if (replies == nullptr) return Observation{std::nullopt, true};
+  if (replies == nullptr)
+    return Response{std::nullopt, failure_of(expectation, std::get<Breakdown>(*outcome))};
   const auto on_path = std::ranges::find_if(
       *replies, [&](const Reply& reply) { return std::ranges::count(reply.paths, path_) > 0; });
   // A target may choose its one path by the case.
   if (on_path == replies->end() && replies->size() > 1) return std::nullopt;
   Answer& answer = (on_path == replies->end() ? replies->front() : *on_path).answer;
-  const bool fails = judge(expectation, answer).failure.has_value();
-  return Observation{std::move(answer), fails};
+  std::optional<Failure> failure = judge(expectation, answer, readings).failure;
+  return Response{std::move(answer), std::move(failure)};
+}
+
+std::optional<Observation> Prober::observe(Expectation& expectation) {
+  std::optional<Response> response = respond(expectation, Readings::any);
+  if (!response) return std::nullopt;
+  return Observation{std::move(response->answer), response->failure.has_value()};
 }
 
 Witness Prober::as_witness(const Case& example, const Fault& fault) {
@@ -132,6 +158,13 @@ std::int64_t Prober::shrinking_budget(const Case& example, bool is_accepted) con
   if (is_accepted && is_slow()) return kShortShrinkingBudget;
   return std::min(std::clamp<std::int64_t>(laboratory_.target().gate_cases() / 10, 150, 5000),
                   (kMostElementsProbed / (example.input.size() + 1)) + 40);
+}
+
+std::int64_t Prober::refuting_budget(const Fault& fault, bool is_accepted) const {
+  // Each probe that breaks down costs a new worker.
+  if (is_accepted) return is_slow() || !fault.reply ? 12 : 150;
+  return std::clamp<std::int64_t>(laboratory_.target().gate_cases() / 40, 100,
+                                  fault.reply ? 500 : 100);
 }
 
 }  // namespace poolcheck

@@ -7,10 +7,13 @@
 #include <future>
 #include <map>
 #include <mutex>
+#include <set>
+#include <string_view>
 #include <tuple>
 
 #include "poolcheck/core/version.hpp"
 #include "poolcheck/suites/run/investigation.hpp"
+#include "poolcheck/suites/run/last_call.hpp"
 #include "poolcheck/suites/stored_answer.hpp"
 
 namespace poolcheck {
@@ -20,6 +23,10 @@ using RunClock = std::chrono::steady_clock;
 
 /// A batch ends here, so that large cases are not held many at a time.
 constexpr std::int64_t kMostBatchElements = 1 << 20;
+
+constexpr std::string_view kCutShortNote =
+    "The interruption cut diagnosis short, so some findings are not confirmed or shrunk, and may "
+    "have other ids than usual. Replay their cases to finish it.";
 
 /// Runs `job` on several threads, each with its number, and throws what any of them threw.
 void run_jobs(std::int64_t count, const std::function<void(std::size_t)>& job) {
@@ -43,8 +50,28 @@ std::int64_t shard_start(std::int64_t count, std::int64_t shard, std::int64_t sh
   return (count / shard_count * shard) + std::min(shard, count % shard_count);
 }
 
-/// The unshrunk contributions that their findings will show, unless one is shrunk already.
-std::vector<std::pair<Investigation*, std::size_t>> worth_shrinking(
+/// What may be new comes first, in case the run is interrupted.
+void diagnose_all(std::deque<Investigation>& investigations, std::int64_t jobs) {
+  std::vector<Investigation*> order;
+  order.reserve(investigations.size());
+  for (Investigation& investigation : investigations) order.push_back(&investigation);
+  std::ranges::stable_sort(order, {}, &Investigation::may_be_known);
+  share_among_jobs(order.size(), jobs, [&](std::size_t number) { order[number]->diagnose(); });
+}
+
+void presume_the_rest(std::deque<Investigation>& investigations, const Evidence& evidence) {
+  std::map<std::string, std::set<std::string>> confirmed;
+  for (const auto& [key, group] : evidence.groups) {
+    for (const Contribution& contribution : group.contributions)
+      confirmed[contribution.finding.target].insert(contribution.finding.id);
+  }
+  for (Investigation& investigation : investigations) {
+    if (investigation.was_cut_short()) investigation.presume(confirmed[investigation.target()]);
+  }
+}
+
+/// The unfinished contributions that their findings will show, unless one is finished already.
+std::vector<std::pair<Investigation*, std::size_t>> worth_finishing(
     std::deque<Investigation>& investigations, const Evidence& evidence) {
   const auto key_of = [](const Contribution& one) {
     return std::tuple(one.finding.target, one.finding.id, one.finding.reasons.empty());
@@ -52,7 +79,7 @@ std::vector<std::pair<Investigation*, std::size_t>> worth_shrinking(
   std::map<std::tuple<std::string, std::string, bool>, std::pair<Investigation*, std::size_t>> best;
   for (Investigation& investigation : investigations) {
     const std::vector<Contribution>& all = investigation.group().contributions;
-    for (std::size_t number = 0; number < all.size() && investigation.awaits_shrinking();
+    for (std::size_t number = 0; number < all.size() && investigation.awaits_finishing();
          ++number) {
       auto& [owner, chosen] = best[key_of(all[number])];
       if (owner == nullptr ||
@@ -209,12 +236,16 @@ class Runner::State {
       investigations.emplace_back(total_.evidence().groups.at(key), std::move(example),
                                   is_stored ? nullptr : &laboratories[number], options_.policy);
     }
-    share_among_jobs(investigations.size(), options_.jobs,
-                     [&](std::size_t number) { investigations[number].diagnose(); });
-    const auto chosen = worth_shrinking(investigations, total_.evidence());
+    const LastCall last_call(options_.interrupted,
+                             [&] { std::ranges::for_each(patience_, &Patience::cut_short); });
+    diagnose_all(investigations, options_.jobs);
+    presume_the_rest(investigations, total_.evidence());
+    const auto chosen = worth_finishing(investigations, total_.evidence());
     share_among_jobs(chosen.size(), options_.jobs, [&](std::size_t number) {
-      chosen[number].first->shrink(chosen[number].second);
+      chosen[number].first->finish(chosen[number].second);
     });
+    if (std::ranges::any_of(investigations, &Investigation::was_cut_short))
+      total_.add_note(std::string(kCutShortNote));
     for (Patience& patience : patience_) {
       if (const auto why = patience.reason_not_to_probe())
         total_.add_note(*why + ", so some findings are not confirmed or shrunk.");
@@ -271,6 +302,8 @@ Result run_cases(const CaseSource& source, const Targets& targets, const RunOpti
     result.notes.insert(
         result.notes.begin(),
         fmt::format("It stopped within the first {} of {} cases.", result.cases, end - first));
+  } else if (std::ranges::count(result.notes, kCutShortNote) > 0) {
+    result.run.is_incomplete = true;
   }
   if (options.shard_count > 1) result.evidence = runner.evidence();
   return result;

@@ -1,14 +1,19 @@
 #include <gtest/gtest.h>
+#include <unistd.h>
 
+#include <atomic>
 #include <csignal>
+#include <filesystem>
 #include <fstream>
 #include <set>
 #include <sstream>
 
 #include "poolcheck/core/tests/support.hpp"
+#include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/reference/geometry.hpp"
 #include "poolcheck/suites/diagnosis/search.hpp"
 #include "poolcheck/suites/explain.hpp"
+#include "poolcheck/suites/replay.hpp"
 #include "poolcheck/suites/tests/wrong_kernels.hpp"
 
 namespace poolcheck {
@@ -111,11 +116,89 @@ TEST(Diagnosis, StatesNoConditionThatADeclarationForces) {
   EXPECT_EQ(conditions_of(result.findings[0]), "with an all-negative window; ");
 }
 
-TEST(Diagnosis, RelatesTheFindingsOfOneSlipInTwoOperators) {
+TEST(Diagnosis, OneSlipInTwoOperatorsIsOneFindingWithTheIdsOfBoth) {
   const Result result = gate(kernel_with(nullptr, drop_channel_tail), kOnnxMaxima);
+  ASSERT_EQ(causes_in(result), Names{"none"});
+  const Finding& finding = result.findings[0];
+  EXPECT_EQ(finding.ops, (std::vector<std::string>{"GlobalMaxPool", "MaxPool"}));
+  for (const std::string& op : finding.ops) {
+    const std::string own = finding_id("fake", "onnx", op, FailureKind::value, "onnx/maximum");
+    EXPECT_EQ(std::ranges::count(finding.aliases, own), 1) << op;
+  }
+  EXPECT_EQ(gate(kernel_with(nullptr, drop_channel_tail), onnx_22("LpPool")).findings.at(0).id,
+            finding.id);
+}
+
+TEST(Diagnosis, AnEntryWithTheIdOfOneOperatorStillCoversJustThatOperator) {
+  RunOptions options;
+  std::istringstream known(
+      R"({"format": 1, "entries": [{"reason": "r", "target": "fake", "id": ")" +
+      finding_id("fake", "onnx", "GlobalMaxPool", FailureKind::value, "onnx/maximum") + R"("}]})");
+  options.policy.baseline.add(known, "known.json");
+  const Result result = gate(kernel_with(nullptr, drop_channel_tail), kOnnxMaxima, 2000, options);
+  EXPECT_GT(result.total().accepted, 0);
+  EXPECT_GT(result.total().failed, 0);
+  for (const Cell& cell : result.cells)
+    EXPECT_EQ(cell.op == "GlobalMaxPool" ? cell.tally.failed : cell.tally.accepted, 0) << cell.op;
+}
+
+// The global pool gets other wrong values in the same elements.
+TEST(Diagnosis, OnlyRelatesSlipsThatShrinkAlikeButAnswerDifferently) {
+  const auto differ = [](const Case& question) {
+    return kernel_with(nullptr, [&](const Plan& plan, Outputs& outputs) {
+      if (plan.channels > 32 && outputs.output.size() > 0)
+        outputs.output.set(outputs.output.size() - 1, question.op == "GlobalMaxPool" ? 77 : -77);
+    })(question);
+  };
+  const Result result = gate(differ, {{{"onnx"}}, kOnnxMaxima.ops, {ElementType::f32}});
   ASSERT_EQ(causes_in(result), (Names{"none", "none"}));
   EXPECT_EQ(result.notes, std::vector{"Probably one fault, as they shrink alike: " +
                                       result.findings[0].id + ", " + result.findings[1].id + "."});
+}
+
+// Shrinking cannot move a pad from one end to the other.
+TEST(Diagnosis, StatesNoConditionThatOnlyItsFailuresHappenToShare) {
+  const auto spoil = [](const Plan& plan, Outputs& outputs) {
+    if (has_padding(plan) && outputs.output.size() > 0) outputs.output.set(0, 77);
+  };
+  const Case question = parse_case(R"({"opset": "onnx:22", "op": "MaxPool", "attributes":
+      {"kernel_shape": [2], "pads": [0, 1]},
+      "input": {"dtype": "f32", "shape": [1, 1, 2], "data": [1, 2]}})");
+  const Result result =
+      run_replay({{{question, "one"}}}, fake_target(kernel_with(nullptr, spoil)), {});
+  ASSERT_EQ(causes_in(result), Names{"none"});
+  EXPECT_FALSE(contains(conditions_of(result.findings[0]), "at the end"));
+  EXPECT_FALSE(contains(conditions_of(result.findings[0]), "uneven"));
+  EXPECT_TRUE(contains(conditions_of(result.findings[0]), "in the first column"));
+}
+
+// Each probe would take a day.
+TEST(Diagnosis, EndsSoonAfterAnInterruptionAndStillHonoursTheBaseline) {
+  const ScratchFolder folder;
+  const auto stall = [&](const Case& question) {
+    if (std::filesystem::exists(folder.path() / "stall")) ::pause();
+    return kernel_with(number_per_plane, clamp_at_zero)(question);
+  };
+  std::atomic<bool> interrupted = false;
+  RunOptions options{.timeout = Seconds(86'400), .interrupted = &interrupted};
+  options.on_progress = [&](std::int64_t done, std::int64_t total, std::int64_t /*failed*/) {
+    if (done < total) return;
+    folder.write("stall", "");
+    interrupted = true;
+  };
+  std::istringstream known(
+      R"({"format": 1, "entries": [{"reason": "r", "target": "fake", "cause": "starts-at-zero"}]})");
+  options.policy.baseline.add(known, "known.json");
+  const Result result = gate(stall, onnx_22("MaxPool"), 200, options);
+  EXPECT_TRUE(result.run.is_incomplete);
+  EXPECT_TRUE(contains(result.notes.back(), "cut diagnosis short"));
+  EXPECT_GT(result.total().accepted, 0);
+  EXPECT_GT(result.total().failed, 0);
+  for (const Finding& finding : result.findings) {
+    EXPECT_EQ(finding.cause.value_or("none"), finding.accepted() ? "starts-at-zero" : "none");
+    EXPECT_TRUE(finding.conditions.empty() && !finding.flaky);
+  }
+  EXPECT_TRUE(gate(kernel_with(nullptr), onnx_22("MaxPool"), 10).passed());
 }
 
 TEST(Diagnosis, ASlowTargetKeepsItsFindingsApartUnderABaseline) {

@@ -49,6 +49,7 @@ class Job {
 bool pool_whole_planes(Job& job);
 bool pool_common_windows(Job& job);
 bool pool_channel_blocks(Job& job);
+bool pool_wide_windows(Job& job);
 bool pool_rows(Job& job);
 
 }  // namespace poolcheck::trials

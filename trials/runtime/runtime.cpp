@@ -53,7 +53,7 @@ Outputs run_plan(const Plan& plan, const Tensor& input, const Slips& slips) {
   }
   Job job(plan, input, slips);
   const bool is_done = pool_whole_planes(job) || pool_common_windows(job) ||
-                       pool_channel_blocks(job) || pool_rows(job);
+                       pool_channel_blocks(job) || pool_wide_windows(job) || pool_rows(job);
   if (!is_done) pool_each_window(job);
   return job.take();
 }

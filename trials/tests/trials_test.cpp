@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <memory>
 #include <set>
 #include <sstream>
 #include <string>
@@ -8,9 +9,12 @@
 
 #include "poolcheck/core/tests/support.hpp"
 #include "poolcheck/formats/case_json.hpp"
+#include "poolcheck/suites/baseline_update.hpp"
 #include "poolcheck/suites/gate.hpp"
+#include "poolcheck/suites/replay.hpp"
 #include "poolcheck/trials/backend_tests.hpp"
 #include "poolcheck/trials/contestant.hpp"
+#include "poolcheck/trials/false_conditions.hpp"
 #include "poolcheck/trials/hunt.hpp"
 #include "poolcheck/trials/implementations.hpp"
 #include "poolcheck/trials/lawful_trial.hpp"
@@ -105,7 +109,7 @@ TEST(Names, AreThoseOfCauses) {
 TEST(Names, AreWithheldFromLookAlikes) {
   WrongTrial trial{.seeds = 1, .gate_cases = 500};
   for (const char* name : {"fourth-axis-one-tap", "scratch-row-stale", "adaptive-fixed-kernel",
-                           "divisor-end-pad-of-last-axis", "override-unsigned"})
+                           "divisor-end-pad-of-last-axis", "override-unsigned", "global-7x7-short"})
     trial.slips.push_back(slip_named(name));
   std::ostringstream out;
   EXPECT_TRUE(run_wrong_trial(trial, out)) << out.str();
@@ -116,6 +120,74 @@ TEST(Names, OnlyTheListedOnesOrNoneAreRight) {
   EXPECT_FALSE(is_rightly_named(finding, slip_named("maximum-pads-with-zero")));
   EXPECT_TRUE(is_rightly_named({.cause = "zero-padding"}, slip_named("maximum-pads-with-zero")));
   EXPECT_TRUE(is_rightly_named({}, slip_named("maximum-pads-with-zero")));
+}
+
+Result gate_on(const char* slips, const char* opset, std::uint64_t seed,
+               const RunOptions& options = {}) {
+  Targets targets;
+  targets.push_back(std::make_unique<Target>("mutant", [=] { return make_mutant(slips); }));
+  return run_gate(Schedule({{parse_opset(opset)}}, seed), 700, targets, options);
+}
+
+std::set<std::string> ids_in(const Result& result) {
+  std::set<std::string> ids;
+  for (const Finding& finding : result.findings) ids.insert(finding.id);
+  return ids;
+}
+
+TEST(Findings, OneSlipWithNoCauseHasOneIdUnderEverySeed) {
+  for (const char* name : {"row-tail-dropped", "channel-tail-dropped", "third-image-repeats",
+                           "lp-square-root", "global-last-two-axes", "thread-remainder-dropped"}) {
+    const std::string opset(slip_named(name).opset);
+    const std::set<std::string> ids = ids_in(gate_on(name, opset.c_str(), 1));
+    EXPECT_EQ(ids.size(), 1U) << name;
+    EXPECT_EQ(ids_in(gate_on(name, opset.c_str(), 2)), ids) << name;
+  }
+}
+
+// Both break the same rules of the same operators.
+TEST(Findings, TwoSlipsWithNoCauseKeepTheirOwnIds) {
+  std::set<std::string> ids = ids_in(gate_on("row-tail-dropped", "onnx:22", 1));
+  ids.merge(ids_in(gate_on("channel-tail-shifted", "onnx:22", 1)));
+  EXPECT_EQ(ids.size(), 2U);
+  EXPECT_EQ(ids_in(gate_on("row-tail-dropped+channel-tail-shifted", "onnx:22", 1)), ids);
+}
+
+TEST(Findings, TheEntryForOneSlipCoversAllItsOperatorsAndNoOtherSlip) {
+  const ScratchFolder folder;
+  Result first = gate_on("channel-tail-shifted", "onnx:22", 1);
+  std::istringstream text(update_baseline(folder.path() / "known.json", first));
+  RunOptions options;
+  options.policy.baseline.add(text, "known.json");
+  EXPECT_EQ(options.policy.baseline.entries().size(), 1U);
+  EXPECT_TRUE(gate_on("channel-tail-shifted", "onnx:22", 2, options).passed());
+  EXPECT_FALSE(gate_on("row-tail-dropped+channel-tail-shifted", "onnx:22", 2, options).passed());
+}
+
+TEST(Conditions, AFalseOneIsToldFromATrueOne) {
+  const Slip& slip = slip_named("row-tail-dropped");
+  const Finding finding{.ops = {"MaxPool"}};
+  std::vector<Claim> claims;
+  for (const char* condition :
+       {"with more than 8 windows in a row", "from column 8 on", "with several windows",
+        "with more than 12 windows in a row", "for f32", "with padding", "in the last column"})
+    claims.push_back({&slip, &finding, condition});
+  std::set<std::string> refuted;
+  for (const Claim& claim : false_conditions(claims, 1, 2000)) refuted.insert(claim.condition);
+  EXPECT_EQ(refuted, (std::set<std::string>{"with more than 12 windows in a row", "for f32",
+                                            "with padding", "in the last column"}));
+}
+
+// Without the end pad a cause of the catalogue fits its answers, though not its neighbours'.
+TEST(Conditions, AreRefutedByFailuresThatLookLikeAnotherFault) {
+  const Case question = parse_case(R"({"opset": "onnx:22", "op": "MaxPool", "attributes":
+      {"kernel_shape": [2], "strides": [3], "pads": [1, 1]},
+      "input": {"dtype": "f32", "shape": [1, 1, 2], "data": [0, 1]}})");
+  const Result result =
+      run_replay({{{question, "one"}}}, start_mutant(slip_named("global-despite-padding")), {});
+  const std::vector<std::string>& conditions = result.findings.at(0).conditions;
+  EXPECT_EQ(std::ranges::count(conditions, "with a pad at the beginning"), 1);
+  EXPECT_EQ(std::ranges::count(conditions, "with a pad at the end"), 0);
 }
 
 TEST(BackendTests, HoldAnAnswerToTheStoredOneWithinTheTolerance) {
