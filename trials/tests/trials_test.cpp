@@ -115,6 +115,13 @@ TEST(Names, AreWithheldFromLookAlikes) {
   EXPECT_TRUE(run_wrong_trial(trial, out)) << out.str();
 }
 
+TEST(Names, OneCoversAClampWhateverItMakesOfNaNAndOverflow) {
+  const WrongTrial trial{.slips = {slip_named("infinity-saturates")}, .seeds = 1};
+  std::ostringstream out;
+  EXPECT_TRUE(run_wrong_trial(trial, out)) << out.str();
+  EXPECT_NE(out.str().find("Exactly one finding: 1 of 1"), std::string::npos) << out.str();
+}
+
 TEST(Names, OnlyTheListedOnesOrNoneAreRight) {
   const Finding finding{.cause = "starts-at-zero"};
   EXPECT_FALSE(is_rightly_named(finding, slip_named("maximum-pads-with-zero")));

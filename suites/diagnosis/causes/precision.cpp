@@ -58,6 +58,24 @@ void truncate_result(Reduced& reduced, const SeenWindow& window, int /*variant*/
     *value = round_toward_zero(type, *value);
 }
 
+/// Variant 0 turns NaN into the lowest value too, as a comparison with it does.
+void clamp_result(Reduced& reduced, const SeenWindow& window, int variant) {
+  const ElementTraits& type = traits(window.plan.type);
+  const auto clamped = [&](Number value) {
+    if (std::isnan(value)) return variant == 0 ? type.lowest : value;
+    return std::clamp(value, type.lowest, type.highest);
+  };
+  ElementExpectation& expectation = reduced.expectation;
+  reduced.value = clamped(reduced.value);
+  if (!std::isnan(expectation.alternative))
+    expectation.alternative = clamped(expectation.alternative);
+  // A sum may also overflow on the way.
+  ValueSet& values = expectation.values;
+  if (std::exchange(values.plus_infinity, false)) values.add(type.highest);
+  if (std::exchange(values.minus_infinity, false)) values.add(type.lowest);
+  if (std::exchange(values.nan, false)) values.add(clamped(kNaN));
+}
+
 }  // namespace
 
 Number round_toward_zero(ElementType type, Number value) {
@@ -152,13 +170,8 @@ std::vector<Cause> precision_causes() {
            .sentence =
                "clamps its results to the finite range, as a fused activation with no limits does",
            .needs = Cause::Needs::floats,
-           .write =
-               [](Reduced& reduced, const SeenWindow& window, int) {
-                 const ElementTraits& type = traits(window.plan.type);
-                 if (std::isfinite(reduced.value)) return;
-                 reduced.value = reduced.value > 0 ? type.highest : type.lowest;
-                 reduced.expectation.values = {reduced.value, reduced.value};
-               }},
+           .variants = 2,
+           .write = clamp_result},
           {.name = "flushes-subnormals",
            .sentence = "flushes subnormal numbers to zero",
            .needs = Cause::Needs::tiny,
