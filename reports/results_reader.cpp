@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <type_traits>
 
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/parse.hpp"
@@ -24,11 +25,23 @@ const Json& object_member(const Json& json, const char* key) {
   return member;
 }
 
+/// The library's own conversion would cut a fraction off, and is undefined for a huge number.
+// NOLINTNEXTLINE(misc-no-recursion): the scanner limits the depth
+void require_integers(const Json& json, const char* key) {
+  if (json.is_number()) expect_integer(json, key);
+  if (!json.is_structured()) return;
+  for (const Json& item : json) require_integers(item, key);
+}
+
 /// Leaves `value` as it is where an earlier release did not write the key.
 template <class Value>
 void read_optional(const Json& json, const char* key, Value& value) {
+  const Json* member = find_member(json, key);
+  if (member == nullptr) return;
+  if constexpr (!std::is_same_v<Value, double> && !std::is_same_v<Value, std::vector<double>>)
+    require_integers(*member, key);
   try {
-    if (const Json* member = find_member(json, key)) member->get_to(value);
+    member->get_to(value);
   } catch (const Json::exception&) {
     throw InputError(fmt::format("{} has the wrong type", key));
   }

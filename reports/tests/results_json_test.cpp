@@ -117,6 +117,12 @@ TEST(ResultsJson, SaysWhereAFileIsDamaged) {
   EXPECT_EQ(error_with("/findings/1/id", "../x"), "r.json: findings[1]: id is not hexadecimal");
   EXPECT_EQ(error_with("/cells/2/passed", -1), "r.json: cells[2]: passed is out of range");
   EXPECT_EQ(error_with("/notes", 3), "r.json: notes has the wrong type");
+  for (const Json& number : {Json(1e300), Json(0.5), Json(UINT64_MAX)}) {
+    EXPECT_TRUE(error_with("/targets/0/readings", {{"torch/tie", {{"first", number}}}})
+                    .starts_with("r.json: targets[0]: readings must be"));
+    EXPECT_TRUE(error_with("/findings/0/wrong_elements", Json::array({number}))
+                    .starts_with("r.json: findings[0]: wrong_elements must be"));
+  }
   EXPECT_EQ(error_with("/run/shard", 2), "r.json: run: shard and shard_count do not name a shard");
   EXPECT_EQ(error_with("/evidence/groups/0/key", "x"),
             "r.json: evidence: there is no group 'a group'");
