@@ -230,7 +230,7 @@ void reduce_long_windows(const Columns& columns, const Rows& rows, const Columns
     constexpr auto kKernels = []<int... Count>(std::integer_sequence<int, Count...>) {
       return std::array{&reduce_in_registers<Op, Count + 1>...};
     }(std::make_integer_sequence<int, kRegisters>());
-    const std::int64_t vectors = hwy::DivCeil(span.length, kLaneCount<FloatTag>);
+    const auto vectors = hwy::DivCeil(span.length, kLaneCount<FloatTag>);
     const std::int64_t blocks = hwy::DivCeil(vectors, kRegisters);
     if (span.length >= kLaneCount<FloatTag> && columns.finishing.column_divisors.empty() &&
         (blocks == 1 || span.taps <= Columns::kMostTapsInBlocks)) {
