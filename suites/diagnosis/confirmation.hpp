@@ -7,13 +7,14 @@
 
 #include "poolcheck/generators/capabilities.hpp"
 #include "poolcheck/suites/diagnosis/cause.hpp"
+#include "poolcheck/suites/failure.hpp"
 
 namespace poolcheck {
 
 /// What a target made of a probe.
 struct Observation {
   std::optional<Answer> answer;  ///< None after a breakdown.
-  bool fails = false;
+  std::optional<Failure> failure;
 };
 
 /// A target, as diagnosis sees it.

@@ -131,7 +131,7 @@ struct Trace {
   std::optional<Failure> failure;  ///< Only if the wrong ones are reached.
 };
 
-const Outputs* outputs_in(const std::optional<Response>& response) {
+const Outputs* outputs_in(const std::optional<Observation>& response) {
   return response && response->answer ? std::get_if<Outputs>(&*response->answer) : nullptr;
 }
 
@@ -150,7 +150,7 @@ class Tracer {
     if (!response_ || !response_->failure || broken_.contains(relative.question.op))
       return std::nullopt;
     if (!failure_.wrong_elements.empty()) return like_elements(relative);
-    std::optional<Response> response = ask(with_own_values(relative));
+    std::optional<Observation> response = ask(with_own_values(relative));
     if (!response || !response->failure || response->failure->kind != failure_.kind)
       return std::nullopt;
     const Outputs* ours = outputs_in(response_);
@@ -164,8 +164,8 @@ class Tracer {
 
  private:
   /// An operator that breaks down where the shrunk case does not is asked no more.
-  std::optional<Response> ask(const Case& question) {
-    std::optional<Response> response = respond_(question);
+  std::optional<Observation> ask(const Case& question) {
+    std::optional<Observation> response = respond_(question);
     if (response && !response->answer && response->failure->kind != failure_.kind)
       broken_.insert(question.op);
     return response;
@@ -203,7 +203,7 @@ class Tracer {
       sketch.look.omits_strides = false;
       for (std::size_t i = 0; i < sketch.look.axes.size(); ++i) cure(sketch, sketch.look.axes[i]);
       const std::optional<Case> cured = case_in(sketch, one.question.opset, kLargestTraced);
-      const std::optional<Response> response = cured ? ask(*cured) : std::nullopt;
+      const std::optional<Observation> response = cured ? ask(*cured) : std::nullopt;
       if (!response) return std::nullopt;
       return response->failure && response->failure->kind == failure_.kind;
     };
@@ -236,7 +236,7 @@ class Tracer {
 
   /// The failure of `relative` on the shrunk case's values, if it is the same wrong answer.
   std::optional<Failure> same_answer(const Relative& relative) {
-    std::optional<Response> response = ask(with_own_values(relative));
+    std::optional<Observation> response = ask(with_own_values(relative));
     const Outputs* ours = outputs_in(response_);
     const Outputs* theirs = outputs_in(response);
     if (ours == nullptr || theirs == nullptr || !response->failure ||
@@ -295,7 +295,7 @@ class Tracer {
     Case question = one.question;
     for (std::int64_t element = 0; element < question.input.size(); ++element)
       question.input.set(element, marks.contains(place_of(question.input, element)) ? kMark : 0);
-    std::optional<Response> response = ask(question);
+    std::optional<Observation> response = ask(question);
     const Outputs* outputs = outputs_in(response);
     if (outputs == nullptr || outputs->output.shape() != output_shape(one.plan))
       return std::nullopt;
@@ -309,7 +309,7 @@ class Tracer {
   Relative own_;
   const Failure& failure_;
   const Respond& respond_;
-  std::optional<Response> response_;
+  std::optional<Observation> response_;
   std::array<std::vector<std::optional<Trace>>, 2> traces_;  ///< By element, and by plane.
   std::set<std::string> broken_;
 };

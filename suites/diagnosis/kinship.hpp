@@ -5,6 +5,7 @@
 #include <string>
 
 #include "poolcheck/core/case.hpp"
+#include "poolcheck/suites/diagnosis/confirmation.hpp"
 #include "poolcheck/suites/failure.hpp"
 
 // One fault with no cause shows in several operators, and breaks several rules. Each of its
@@ -12,14 +13,8 @@
 // all get one id, whichever of them a run happens to meet.
 namespace poolcheck {
 
-/// What a target made of a probe.
-struct Response {
-  std::optional<Answer> answer;  ///< None after a breakdown.
-  std::optional<Failure> failure;
-};
-
 /// Nothing if the case cannot be put to the target.
-using Respond = std::function<std::optional<Response>(const Case&)>;
+using Respond = std::function<std::optional<Observation>(const Case&)>;
 
 /// What the id of a finding with no cause is made of, beside the target and the family.
 struct Root {

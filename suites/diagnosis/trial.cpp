@@ -185,17 +185,17 @@ class Trial {
     std::optional<std::vector<Explanation>> own;
     const auto suspects_of_probe = [&]() -> const std::vector<Explanation>& {
       if (own) return *own;
-      own = seen->fails ? suspects_for(expectation, &*seen->answer) : std::vector<Explanation>();
+      own = seen->failure ? suspects_for(expectation, &*seen->answer) : std::vector<Explanation>();
       sightings_.insert(own->begin(), own->end());
-      if (seen->fails && own->empty() && !unexplained_) unexplained_ = probe;
+      if (seen->failure && own->empty() && !unexplained_) unexplained_ = probe;
       return *own;
     };
     for (Suspect& suspect : suspects_) {
       // A wrong answer that is predicted says far more than a right one: a cause that only one code
       // path has is often absent from a probe.
       if (reproduces(suspect.causes, expectation, *seen->answer)) {
-        if (distance != Distance::other_type) suspect.score += seen->fails ? kScoreOfHit : 1;
-        suspect.at(distance).hits += seen->fails ? 1 : 0;
+        if (distance != Distance::other_type) suspect.score += seen->failure ? kScoreOfHit : 1;
+        suspect.at(distance).hits += seen->failure ? 1 : 0;
       } else {
         weigh_miss(suspect, expectation, *seen, distance, suspects_of_probe());
       }
@@ -228,8 +228,9 @@ class Trial {
       companions = std::move(others);
     }
     if (!companions) {
-      ++(seen.fails && own.empty() ? record.unexplained : record.refutations);
-      if (seen.fails && clashes_with(suspect.causes, expectation, std::get<Outputs>(*seen.answer)))
+      ++(seen.failure && own.empty() ? record.unexplained : record.refutations);
+      if (seen.failure &&
+          clashes_with(suspect.causes, expectation, std::get<Outputs>(*seen.answer)))
         ++record.clashes;
       return;
     }

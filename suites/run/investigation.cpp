@@ -8,6 +8,7 @@
 #include "poolcheck/generators/edits.hpp"
 #include "poolcheck/generators/shrink.hpp"
 #include "poolcheck/reference/opsets.hpp"
+#include "poolcheck/suites/diagnosis/kinship.hpp"
 #include "poolcheck/suites/diagnosis/probes.hpp"
 #include "poolcheck/suites/diagnosis/refutation.hpp"
 #include "poolcheck/suites/diagnosis/sketch.hpp"

@@ -115,37 +115,32 @@ std::optional<std::vector<Fault>> Prober::faults_in(const Case& question) {
   return std::move(verdict.faults);
 }
 
-std::optional<Response> Prober::respond(const Case& question) {
+std::optional<Observation> Prober::respond(const Case& question) {
   Expectation expectation(question, laboratory_.policy().accumulation);
   return respond(expectation, laboratory_.policy().readings);
 }
 
-std::optional<Response> Prober::respond(Expectation& expectation, Readings readings) {
+std::optional<Observation> Prober::respond(Expectation& expectation, Readings readings) {
   std::optional<Outcome> outcome = ask(expectation);
   if (!outcome) return std::nullopt;
   auto* replies = std::get_if<std::vector<Reply>>(&*outcome);
   if (replies == nullptr)
-    return Response{std::nullopt, failure_of(expectation, std::get<Breakdown>(*outcome))};
+    return Observation{std::nullopt, failure_of(expectation, std::get<Breakdown>(*outcome))};
   const auto on_path = std::ranges::find_if(
       *replies, [&](const Reply& reply) { return std::ranges::count(reply.paths, path_) > 0; });
   // A target may choose its one path by the case.
   if (on_path == replies->end() && replies->size() > 1) return std::nullopt;
   Answer& answer = (on_path == replies->end() ? replies->front() : *on_path).answer;
   std::optional<Failure> failure = judge(expectation, answer, readings).failure;
-  return Response{std::move(answer), std::move(failure)};
-}
-
-std::optional<Observation> Prober::observe(Expectation& expectation) {
-  std::optional<Response> response = respond(expectation, Readings::any);
-  if (!response) return std::nullopt;
-  return Observation{std::move(response->answer), response->failure.has_value()};
+  return Observation{std::move(answer), std::move(failure)};
 }
 
 Witness Prober::as_witness(const Case& example, const Fault& fault) {
   const Target& target = laboratory_.target();
   const std::int64_t wanted = target.gate_cases() >= 5000 ? 8 : 4;
   Witness witness{
-      [this](Expectation& expectation) { return observe(expectation); }, target.capabilities(),
+      [this](Expectation& expectation) { return respond(expectation, Readings::any); },
+      target.capabilities(),
       std::clamp<std::int64_t>(kMostElementsProbed / 10 / (example.input.size() + 1), 2, wanted)};
   witness.is_slow = is_slow();
   for (const BaselineEntry* entry : fault.entries) {

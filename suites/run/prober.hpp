@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "poolcheck/suites/diagnosis/confirmation.hpp"
-#include "poolcheck/suites/diagnosis/kinship.hpp"
 #include "poolcheck/suites/run/laboratory.hpp"
 
 namespace poolcheck {
@@ -33,7 +32,7 @@ class Prober {
   /// Nothing if the target cannot be asked, or does not support the case.
   std::optional<std::vector<Fault>> faults_in(const Case& question);
   /// On the path of interest, and without a search for suspects.
-  std::optional<Response> respond(const Case& question);
+  std::optional<Observation> respond(const Case& question);
   /// Whether there is one now, whatever the target answered before.
   bool repeats(const Case& question, const Wanted& is_wanted);
   /// Replaces a worker that has served another prober. False if its own has not.
@@ -52,8 +51,7 @@ class Prober {
   std::optional<Outcome> ask_anew(Expectation& expectation);
   std::optional<Fault> fault_in(Expectation& expectation, const std::optional<Outcome>& outcome,
                                 const Wanted& is_wanted) const;
-  std::optional<Response> respond(Expectation& expectation, Readings readings);
-  std::optional<Observation> observe(Expectation& expectation);
+  std::optional<Observation> respond(Expectation& expectation, Readings readings);
 
   Laboratory& laboratory_;
   Seconds timeout_;
