@@ -38,8 +38,7 @@ inline constexpr auto kKernelSlips = std::to_array<Slip>({
     // Wide windows
     {"seam-prefix-stale", "onnx:22",
      "In a 1-D f32 maximum of 32 taps or more, the third and later blocks start their prefix "
-     "maxima "
-     "from the first of the block before."},
+     "maxima from the first of the block before."},
     {"seam-suffix-short", "onnx:22",
      "In such a maximum, the suffix maxima leave out the last column of each tile of 256."},
     {"seam-halo-stale", "torch",

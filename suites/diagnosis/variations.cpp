@@ -32,7 +32,7 @@ void vary_window(Draw& draw, Look& look, Axis& axis) {
   };
   const std::int64_t leftover = axis.input - filled();
   axis.*field = other_size(draw, axis.*field, is_pad ? 0 : 1);
-  if (is_pad) look.padding = Look::Padding::given;
+  if (is_pad) look.padding = PaddingMode::given;
   if (is_pad && draw.percent(40)) axis.pad_begin = axis.pad_end = axis.*field;
   if (field == &Axis::stride) look.omits_strides = false;
   // A fault may need as many windows as there were, or as much input.
@@ -66,7 +66,7 @@ void vary_planes(Draw& draw, Sketch& sketch) {
 }
 
 void vary_modes(Draw& draw, Look& look) {
-  using enum Look::Padding;
+  using enum PaddingMode;
   switch (draw.between(0, 7)) {
     case 0: look.padding = draw.one_of({given, valid, same_upper, same_lower}); break;
     case 1:
