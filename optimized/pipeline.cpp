@@ -167,7 +167,13 @@ void Pipeline::reduce_across(const Across& across, const Rows& rows, const Scrat
 void Pipeline::finish(const Tile& tile, Cells reduced, void* output) const {
   const Route& route = *tile.route;
   const std::int64_t cells = tile.plane_count * route.outputs * route.width;
-  if (arithmetic_.norm) scalings_.root(reduced.values, reduced.values, cells, arithmetic_.norm->p);
+  if (arithmetic_.norm) {
+    const bool is_last_step =
+        !route.division && arithmetic_.lane == arithmetic_.element && route.width == planes_->width;
+    scalings_.root(reduced.values, is_last_step ? output : reduced.values, cells,
+                   arithmetic_.norm->p);
+    if (is_last_step) return;
+  }
   if (route.division) scalings_.divide(*route.division, tile.plane_count, reduced);
   conversions_.narrow(reduced.values, output,
                       patch_of(cells, route.width, route.width, planes_->width));

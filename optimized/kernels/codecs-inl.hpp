@@ -43,6 +43,11 @@ HWY_INLINE hn::Vec<Tag> low_bits(Tag tag, Bits lanes) {
   return hn::BitCast(tag, hn::TruncateTo(hn::RebindToUnsigned<Tag>(), words));
 }
 
+/// For the 2-norm, whose powers then never leave the registers.
+struct Squares : Unchanged<float> {
+  static HWY_INLINE Floats widen(Floats elements) { return hn::Mul(elements, elements); }
+};
+
 /// For maxima.
 template <class Byte>
 struct BytesAsIntegers : CodecTypes<Byte, std::int32_t> {
@@ -85,6 +90,13 @@ struct Bfloat16 : CodecTypes<std::uint16_t, float> {
   }
   static HWY_INLINE Shorts narrow(Floats lanes, bool /*to_even*/) {
     return low_bits(ShortTag(), round_off<16>(bits(lanes)));
+  }
+};
+
+/// For maxima, which are elements and so need no rounding.
+struct ExactBfloat16 : Bfloat16 {
+  static HWY_INLINE Shorts narrow(Floats lanes, bool /*to_even*/) {
+    return low_bits(ShortTag(), hn::ShiftRight<16>(bits(lanes)));
   }
 };
 

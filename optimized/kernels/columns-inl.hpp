@@ -101,19 +101,22 @@ struct QuadWork {
   template <class Block>
   HWY_INLINE Twins<Block> take(std::span<const Stacks::Row> rows, Block block, std::int64_t cell,
                                Twins<Block> later) const {
-    using Partial = Results<Op, Block>;
     const std::int64_t step = work.tap_step;
     for (const Stacks::Row* row = rows.data() + rows.size(); row != rows.data();) {
       const std::int64_t first = cell + (--row)->from;
       const std::int64_t last = first + work.last_tap;
-      auto middle = Partial::of_tap(block, work.from, last, 0);
-      for (std::int64_t at = last - step; at != first; at -= step) {
-        middle = Partial::of_tap(block, work.from, at, 0).then(middle);
-      }
-      later[0] = Partial::of_tap(block, work.from, first, 0).then(middle).then(later[0]);
-      later[1] = middle.then(Partial::of_tap(block, work.from, last + step, 0).then(later[1]));
+      auto middle = tap_at(block, last);
+      for (std::int64_t at = last - step; at != first; at -= step)
+        middle = tap_at(block, at).then(middle);
+      later[0] = tap_at(block, first).then(middle).then(later[0]);
+      later[1] = middle.then(tap_at(block, last + step).then(later[1]));
     }
     return later;
+  }
+
+  template <class Block>
+  HWY_INLINE Results<Op, Block> tap_at(Block block, std::int64_t cell) const {
+    return Results<Op, Block>::template of_tap<Codec>(block, work.from, cell, 0);
   }
 
   const StackWork<Op, Codec, true>& work;

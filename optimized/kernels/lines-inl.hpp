@@ -180,11 +180,10 @@ void reduce_in_turns(const Columns& columns, const Rows& rows, const Columns::Sp
 }
 
 /// Keeps the running results of long windows in registers, `Vectors` at a time.
-template <class Op, int Vectors>
+template <class Op, class Codec, int Vectors>
 HWY_NOINLINE void reduce_in_registers(const Columns& columns, const Rows& rows,
                                       const Columns::Span& span) {
   constexpr std::int64_t kLanes = kLaneCount<FloatTag>;
-  using Codec = Unchanged<float>;
   using Block = WholeVectors<Vectors, kLanes>;
   const Ending<Op, Codec> ending(columns.finishing, span.divisor, true);
   const std::int64_t step = columns.tap_step;
@@ -197,7 +196,7 @@ HWY_NOINLINE void reduce_in_registers(const Columns& columns, const Rows& rows,
       if (HWY_UNLIKELY(ahead != 0))
         prefetch_block<FloatTag, Cache::second_level>(block, from.values, cell + (tap * step),
                                                       ahead);
-      return Results<Op, Block>::of_tap(block, from, cell + (tap * step), 0);
+      return Results<Op, Block>::template of_tap<Codec>(block, from, cell + (tap * step), 0);
     };
     auto results = Results<Op, Block>::identity();
     std::int64_t tap = 0;
@@ -228,7 +227,7 @@ void reduce_long_windows(const Columns& columns, const Rows& rows, const Columns
   if constexpr (kIsUnrolled<Op> && std::is_same_v<typename Codec::Element, float>) {
     constexpr int kRegisters = HWY_TARGET == HWY_AVX2 ? 12 : 16;
     constexpr auto kKernels = []<int... Count>(std::integer_sequence<int, Count...>) {
-      return std::array{&reduce_in_registers<Op, Count + 1>...};
+      return std::array{&reduce_in_registers<Op, Codec, Count + 1>...};
     }(std::make_integer_sequence<int, kRegisters>());
     const auto vectors = hwy::DivCeil(span.length, kLaneCount<FloatTag>);
     const std::int64_t blocks = hwy::DivCeil(vectors, kRegisters);

@@ -16,7 +16,7 @@ namespace {
 template <class Op, class Half>
 Reductions float_maximum(ElementType element, Reduce<Fold> fold) {
   if (element == ElementType::f16) return reductions_of<Op, Half>(fold);
-  if (element == ElementType::bf16) return reductions_of<Op, Bfloat16>(fold);
+  if (element == ElementType::bf16) return reductions_of<Op, ExactBfloat16>(fold);
   return reductions_of<Op>(fold);
 }
 

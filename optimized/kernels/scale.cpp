@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "poolcheck/optimized/kernels/codecs-inl.hpp"
 #include "poolcheck/optimized/kernels/prefetch-inl.hpp"
 #include "poolcheck/optimized/kernels/quotients-inl.hpp"
 
@@ -91,6 +92,43 @@ void power(const void* bases, void* powers, std::int64_t count, double p) {
   transform(from, to, count, [&](Vector x) HWY_ATTR { return hn::Mul(hn::Mul(x, x), first(x)); });
 }
 
+/// Within an ulp, for `x` from 2^-100 to 2^100.
+HWY_INLINE Floats cube_root(Floats x) {
+  const FloatTag tag;
+  const Floats third = hn::Set(tag, 1.0F / 3);
+  // A float's bits are nearly its logarithm, so this is x^(-1/3) to 4%.
+  const Floats logarithm = hn::ConvertTo(tag, bits(x));
+  const Floats guess = hn::NegMulAdd(logarithm, third, hn::Set(tag, 0x54a2'3300));
+  Floats inverse = hn::BitCast(tag, hn::ConvertTo(BitsTag(), guess));
+  // Newton's method for the inverse needs no division.
+  const Floats third_of_x = hn::Mul(x, third);
+  for (int step = 0; step < 2; ++step) {
+    inverse = hn::Mul(inverse, hn::NegMulAdd(hn::Mul(third_of_x, inverse),
+                                             hn::Mul(inverse, inverse), hn::Set(tag, 4.0F / 3)));
+  }
+  const Floats slope = hn::Mul(inverse, inverse);
+  const Floats root = hn::Mul(x, slope);
+  return hn::MulAdd(hn::NegMulAdd(hn::Mul(root, root), root, x), hn::Mul(slope, third), root);
+}
+
+void cube_roots(const float* from, float* to, std::int64_t count) {
+  const FloatTag tag;
+  for (; count >= kLanes<float>;
+       count -= kLanes<float>, from += kLanes<float>, to += kLanes<float>) {
+    const Floats x = hn::LoadU(tag, from);
+    const auto is_zero = hn::Eq(x, hn::Zero(tag));
+    const auto is_usual =
+        hn::And(hn::Gt(x, hn::Set(tag, 0x1p-100F)), hn::Lt(x, hn::Set(tag, 0x1p100F)));
+    if (hn::AllTrue(tag, hn::Or(is_usual, is_zero))) {
+      const Floats roots = cube_root(hn::IfThenElse(is_zero, hn::Set(tag, 1), x));
+      hn::StoreU(hn::IfThenZeroElse(is_zero, roots), tag, to);
+    } else {
+      any_power(from, to, kLanes<float>, 1.0 / 3, false);
+    }
+  }
+  any_power(from, to, count, 1.0 / 3, false);
+}
+
 template <class T>
 void root(const void* sums, void* roots, std::int64_t count, double p) {
   using Vector = hn::Vec<hn::ScalableTag<T>>;
@@ -98,6 +136,9 @@ void root(const void* sums, void* roots, std::int64_t count, double p) {
   auto* to = static_cast<T*>(roots);
   if (p == 1) return transform(from, to, count, [](Vector x) HWY_ATTR { return x; });
   if (p == 2) return transform(from, to, count, [](Vector x) HWY_ATTR { return hn::Sqrt(x); });
+  if constexpr (std::is_same_v<T, float>) {
+    if (p == 3) return cube_roots(from, to, count);
+  }
   any_power(from, to, count, 1 / p, false);
 }
 

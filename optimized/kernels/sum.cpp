@@ -80,6 +80,7 @@ Reductions float_sum() {
 Reductions choose_sum(const Arithmetic& arithmetic) {
   if (arithmetic.has_extras()) return reductions_of<WideSum>(fold_wide_sum);
   if (arithmetic.lane == ElementType::f64) return float_sum<Unchanged<double>>();
+  if (arithmetic.sums_squares()) return float_sum<Squares>();
   switch (arithmetic.element) {
     case ElementType::f16: return float_sum<QuickFloat16>();
     case ElementType::bf16: return float_sum<Bfloat16>();

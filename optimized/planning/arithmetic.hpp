@@ -35,9 +35,10 @@ struct Arithmetic {
   }
   /// The input already is what the lanes hold.
   bool is_native() const { return lane == element && !norm; }
-  /// The columns kernel can read the input, converting in registers if need be.
+  bool sums_squares() const { return norm && norm->p == 2 && element == ElementType::f32; }
+  /// The columns kernel can read the input, converting or squaring in registers if need be.
   bool reads_elements() const {
-    return is_native() || (lane == ElementType::f32 && !norm && !has_extras());
+    return is_native() || sums_squares() || (lane == ElementType::f32 && !norm && !has_extras());
   }
 
   ElementType element;

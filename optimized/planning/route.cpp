@@ -60,7 +60,8 @@ class Router {
   void columns_at_once() {
     const bool is_long = dimensions_.back().most_taps() > Columns::kMostTapsAtOnce;
     route_.reads_elements = arithmetic_.reads_elements();
-    route_.writes_output = route_.reads_elements && (arithmetic_.is_native() || !is_long) &&
+    route_.writes_output = route_.reads_elements && !arithmetic_.norm &&
+                           (arithmetic_.is_native() || !is_long) &&
                            arithmetic_.operation != Arithmetic::Operation::wide_sum &&
                            (!arithmetic_.has_extras() || is_dense());
     const std::int64_t to_step = route_.writes_output ? shape_.full_width : shape_.width;

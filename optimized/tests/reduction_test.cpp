@@ -221,6 +221,23 @@ TEST_P(Lp, TakesRootsOfSumsOfPowers) {
   expect(lp(f32, {global(3)}, 3), {3, -4, 5}, {6});
 }
 
+TEST_P(Lp, TakesCubeRootsToAnUlpAtEveryScale) {
+  // Forty values in each binade, from where the cube is 0 to where it is infinite.
+  Plan plan = lp(f32, {{.input = 4000, .output = 4000}}, 3);
+  Tensor input(f32, input_shape(plan));
+  for (std::int64_t at = 0; at < input.size(); ++at) input.set(at, std::exp2((at / 40.0L) - 55));
+  const Tensor output = run(plan, input).output;
+  for (std::int64_t at = 0; at < input.size(); ++at) {
+    const auto x = static_cast<float>(input.at(at));
+    const Number root = std::cbrt(static_cast<Number>(x * x * x));
+    if (root == 0 || std::isinf(root)) {
+      ASSERT_EQ(output.at(at), root) << x;
+    } else {
+      ASSERT_LE(std::abs(output.at(at) - root), std::ldexp(1.0L, std::ilogb(root) - 23)) << x;
+    }
+  }
+}
+
 TEST_P(Lp, APowerThatOverflowsIsInfinite) {
   expect(lp(f32, {global(8)}, 5), {0x1p26L, 1, 1, 1, 1, 1, 1, 1}, {kInfinity});
 }

@@ -37,8 +37,9 @@ class Drawer {
   /// Few values, so that they tie, and small, so that sums are exact in any order.
   Tensor input(const Plan& plan) {
     Tensor tensor(plan.type, input_shape(plan));
-    const std::int64_t low = plan.type == ElementType::u8 ? 0 : -one_of({1, 9, 60});
-    const std::int64_t high = one_of({0, 1, 60});
+    const std::int64_t most = plan.reduction == Reduction::lp ? 15 : 60;
+    const std::int64_t low = plan.type == ElementType::u8 ? 0 : -one_of({1, 9, most});
+    const std::int64_t high = one_of({0, 1, most});
     for (std::int64_t at = 0; at < tensor.size(); ++at) tensor.set(at, draw(low, high));
     if (!is_float(plan.type) || plan.reduction != Reduction::maximum) return tensor;
     for (const Number odd : {-0.0L, kNaN, -kNaN, -kInfinity}) {
@@ -100,7 +101,7 @@ class Drawer {
     drawn.batch = one_of({1, 1, 2, 17});
     drawn.channels = one_of({1, 2, 3, 8, 16, 19, 24, 32, 37, 64, 70, 133});
     drawn.layout = draw(0, 1) == 0 ? Layout::planar : Layout::channels_last;
-    const std::int64_t reduction = draw(0, 4);
+    const std::int64_t reduction = draw(0, is_float(type) ? 5 : 4);
     if (reduction > 0) {
       drawn.indices.reset();
     } else {
@@ -110,7 +111,11 @@ class Drawer {
       drawn.indices->batch_step = 1'000'000;
       if (scale == 1 && draw(0, 1) == 0) drawn.indices->type = ElementType::i32;
     }
-    if (reduction > 2) {
+    if (reduction == 5) {
+      drawn.reduction = Reduction::lp;
+      drawn.p = 2;
+      drawn.divisor = {Divisor::Count::fixed, one_of({1, 1, 3})};
+    } else if (reduction > 2) {
       drawn.reduction = Reduction::average;
       drawn.divisor = {draw(0, 3) > 0 ? Divisor::Count::real_taps : Divisor::Count::fixed,
                        one_of({1, 3, 9, -2}), /*at_least_one=*/true};
@@ -170,6 +175,12 @@ Number average_of(const Plan& plan, Number sum, std::int64_t count) {
   return plan.type == ElementType::i8 ? static_cast<std::int8_t>(quotient) : quotient;
 }
 
+Number norm_of(const Plan& plan, Number squares) {
+  const auto root = plan.type == ElementType::f64 ? std::sqrt(static_cast<double>(squares))
+                                                  : std::sqrt(static_cast<float>(squares));
+  return average_of(plan, root, 1);
+}
+
 Outputs plain_loop(const Plan& plan, const Tensor& input) {
   Outputs outputs{Tensor(plan.type, output_shape(plan))};
   if (plan.indices) outputs.indices.emplace(plan.indices->type, output_shape(plan));
@@ -189,14 +200,15 @@ Outputs plain_loop(const Plan& plan, const Tensor& input) {
         const Number value =
             values[(((plane * planes.inputs) + tap.position) * planes.width) + column];
         if (plan.reduction == Reduction::average) sum += value;
+        if (plan.reduction == Reduction::lp) sum += value * value;
         if (index >= 0 && !(value > best) && !std::isnan(value)) continue;
         best = value;
         index = tap.index;
       }
       const std::int64_t at = (((plane * planes.outputs) + window) * planes.width) + column;
-      outputs.output.set(at, plan.reduction == Reduction::average
-                                 ? average_of(plan, sum, std::ssize(taps))
-                                 : best);
+      if (plan.reduction == Reduction::average) best = average_of(plan, sum, std::ssize(taps));
+      if (plan.reduction == Reduction::lp) best = norm_of(plan, sum);
+      outputs.output.set(at, best);
       if (!plan.indices) continue;
       const std::int64_t base = (line / plan.channels * plan.indices->batch_step) +
                                 (line % plan.channels * plan.indices->channel_step);
@@ -209,7 +221,9 @@ Outputs plain_loop(const Plan& plan, const Tensor& input) {
 std::string describe(const Plan& plan) {
   std::string text = std::string(name(plan.type)) + " " + std::string(name(plan.layout)) + " " +
                      to_string(input_shape(plan)) + (plan.indices ? " with indices" : "") +
-                     (plan.reduction == Reduction::average ? " average" : " maximum");
+                     (plan.reduction == Reduction::maximum ? " maximum"
+                      : plan.reduction == Reduction::lp    ? " norm"
+                                                           : " average");
   for (const Axis& axis : plan.axes) {
     text += " " + to_string({axis.output, axis.kernel, axis.stride, axis.dilation, axis.pad_begin});
   }
@@ -223,7 +237,7 @@ TEST(Routes, AllAgreeWithAPlainLoop) {
   const auto threads = make_thread_pool(3);
   Drawer drawer;
   Ways ways;
-  for (int trial = 0; trial < 2000; ++trial) {
+  for (int trial = 0; trial < 2300; ++trial) {
     const Plan plan = drawer.plan();
     const Tensor input = drawer.input(plan);
     const Outputs wanted = plain_loop(plan, input);

@@ -27,7 +27,9 @@ class Ways {
       note(route.outputs < planes.outputs, "bands");
       note(is_block && route.writes_output, "blocks written in place");
       note(is_block && !route.writes_output, "blocks written afterwards");
-      note(route.reads_elements && !arithmetic.is_native(), "conversion in registers");
+      note(route.reads_elements && arithmetic.lane != arithmetic.element,
+           "conversion in registers");
+      note(route.reads_elements && arithmetic.sums_squares(), "squares in registers");
       note(route.division && !route.division->columns.empty(), "division afterwards by column");
       for (const Pass& pass : route.passes) {
         std::visit([this](const auto& table) { add(table); }, pass.table);
