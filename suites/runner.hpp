@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string_view>
 
 #include "poolcheck/formats/stored_case.hpp"
 #include "poolcheck/suites/result.hpp"
@@ -40,6 +41,11 @@ std::int64_t gate_cases_of(const Targets& targets);
 
 /// A batch that the slowest of the targets answers in a fraction of a second.
 std::int64_t batch_size_for(const Targets& targets);
+
+/// A result with this note is incomplete.
+inline constexpr std::string_view kCutShortNote =
+    "The interruption cut diagnosis short, so some findings are not confirmed or shrunk, and may "
+    "have other ids than usual. Replay their cases to finish it.";
 
 /// A run that is given its cases in stages. It keeps references to its arguments.
 class Runner {

@@ -215,10 +215,6 @@ Circumstances circumstances_of_any_case(const Finding& finding, const Capabiliti
   return all;
 }
 
-void state_conditions(Circumstances failures, const Circumstances& shrunk, Finding& finding) {
-  state_conditions(std::move(failures), shrunk, {}, finding);
-}
-
 void state_conditions(Circumstances failures, const Circumstances& shrunk, const Circumstances& all,
                       Finding& finding) {
   failures.merge(shrunk);

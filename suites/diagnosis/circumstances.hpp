@@ -30,9 +30,8 @@ struct Circumstances {
 Circumstances circumstances_of(Expectation& expectation, const Failure& failure);
 
 /// Sets the conditions, situations and types of a finding. They are those that its shrunk case has
-/// too, since what a small number of failures share is mostly chance.
-void state_conditions(Circumstances failures, const Circumstances& shrunk, Finding& finding);
-/// The same, but no condition is what `all`, the cases that could have failed, have anyway.
+/// too, since what a small number of failures share is mostly chance. None is what `all`, the
+/// cases that could have failed, have anyway.
 void state_conditions(Circumstances failures, const Circumstances& shrunk, const Circumstances& all,
                       Finding& finding);
 

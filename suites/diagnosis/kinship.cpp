@@ -26,11 +26,11 @@ struct Relative {
   Plan plan;
   /// It has only the planes of the shrunk case, under plain windows. Otherwise it has its windows.
   bool is_plain = false;
+  bool is_windowed = sketch_of(question, plan).look.kind == LookKind::windowed;
 
   auto order() const {
-    const Sketch sketch = sketch_of(question, plan);
-    return std::tuple(sketch.look.kind != LookKind::windowed,
-                      std::ranges::find(kTracedReductions, plan.reduction), question.op, !is_plain);
+    return std::tuple(!is_windowed, std::ranges::find(kTracedReductions, plan.reduction),
+                      question.op, !is_plain);
   }
 };
 
@@ -314,12 +314,26 @@ class Tracer {
   std::set<std::string> broken_;
 };
 
-}  // namespace
+/// Older versions lack attributes, so which relatives a case has would depend on the version in
+/// which the run happened to meet it.
+Case in_newest_version(const Case& shrunk, const Failure& failure, const Respond& respond) {
+  Case newer = shrunk;
+  for (newer.opset.version = family_of(shrunk.opset).newest_version;
+       newer.opset.version > shrunk.opset.version; --newer.opset.version) {
+    const std::optional<Observation> response =
+        lower(newer).violation ? std::nullopt : respond(newer);
+    if (!response || !response->failure) continue;
+    const Failure& found = *response->failure;
+    if (found.kind == failure.kind && found.wrong_elements == failure.wrong_elements &&
+        found.message == failure.message)
+      return newer;
+  }
+  return shrunk;
+}
 
-Root root_of(const Case& shrunk, const Failure& failure, const Respond& respond) {
+Root trace_to_root(const Case& shrunk, const Failure& failure, const Respond& respond) {
   Root root{shrunk.op, failure.kind, failure.rule().id};
   const Lowering lowering = lower(shrunk);
-  if (lowering.violation) return root;
   const Plan& plan = lowering.plan();
   const Bulk bulk = failure.wrong_elements.empty() ? Bulk::none : bulk_of(plan);
   bool is_shared = false;
@@ -341,6 +355,20 @@ Root root_of(const Case& shrunk, const Failure& failure, const Respond& respond)
   // Else it would share its id with a fault in the arithmetic of that one operator.
   if (is_shared) root.rule += " shared";
   if (bulk != Bulk::none) root.rule.append(" ").append(name(bulk));
+  return root;
+}
+
+}  // namespace
+
+Root root_of(const Case& shrunk, const Failure& failure, const Respond& respond) {
+  Root root{shrunk.op, failure.kind, failure.rule().id};
+  if (!lower(shrunk).violation) {
+    const bool is_small = shrunk.input.size() <= kLargestTraced;
+    root = trace_to_root(is_small ? in_newest_version(shrunk, failure, respond) : shrunk, failure,
+                         respond);
+  }
+  // Or its id could be an alias of another finding, which an entry for this one would then accept.
+  root.rule += " root";
   return root;
 }
 

@@ -20,7 +20,7 @@ using Respond = std::function<std::optional<Observation>(const Case&)>;
 struct Root {
   std::string op;
   FailureKind kind = FailureKind::value;
-  /// With what else tells the fault from others that break the rule: "onnx/average many-planes".
+  /// With what else tells the fault from others that break it: "onnx/average many-planes root".
   std::string rule;
 };
 

@@ -6,6 +6,7 @@
 #include "poolcheck/reference/geometry.hpp"
 #include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/suites/acceptance.hpp"
+#include "poolcheck/suites/diagnosis/rewriting.hpp"
 
 namespace poolcheck {
 namespace {
@@ -259,7 +260,6 @@ Spot Model::first_difference(const Outputs& outputs,
 
 Outputs Model::predict() const {
   const Plan& plan = meaning().plan;
-  const ElementTraits& type = traits(plan.type);
   Outputs outputs{Tensor(plan.type, shared_->shape)};
   if (plan.indices) outputs.indices = Tensor(plan.indices->type, index_shape());
   for (std::int64_t element = 0; element < outputs.output.size(); ++element) {
@@ -268,9 +268,7 @@ Outputs Model::predict() const {
     for (const SeenTap& tap : seen.window.taps) {
       if (seen.window.picks_any_tap && tap.is_read) value = std::fmin(value, tap.value);
     }
-    if (!type.is_float)
-      value = std::isnan(value) ? 0 : std::clamp(std::trunc(value), type.lowest, type.highest);
-    outputs.output.set(element, value);
+    outputs.output.set(element, fitted_to(plan.type, value));
     if (plan.indices) {
       outputs.indices->set(index_place(element),
                            std::clamp<Number>(seen.reduced.index, INT32_MIN, INT32_MAX));

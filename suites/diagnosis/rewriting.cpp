@@ -1,6 +1,7 @@
 #include "poolcheck/suites/diagnosis/rewriting.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <initializer_list>
 #include <span>
@@ -90,6 +91,12 @@ void set_pads(Case& question, const std::vector<Axis>& axes) {
   set_list(question, {"pad"}, by_axis);
 }
 
+Number fitted_to(ElementType type, Number value) {
+  if (is_float(type)) return value;
+  if (std::isnan(value)) return 0;
+  return std::clamp(std::trunc(value), traits(type).lowest, traits(type).highest);
+}
+
 void set_input(Case& question, const Plan& plan, ElementType type) {
   const Tensor& old = question.input;
   Tensor input(type, input_shape(plan));
@@ -102,7 +109,7 @@ void set_input(Case& question, const Plan& plan, ElementType type) {
     }
   } else {
     for (std::int64_t element = 0; element < input.size() && old.size() > 0; ++element)
-      input.set(element, old.at(element % old.size()));
+      input.set(element, fitted_to(type, old.at(element % old.size())));
   }
   question.input = std::move(input);
 }

@@ -23,6 +23,9 @@ void set_field(Case& question, std::int64_t Axis::* field, const std::vector<Axi
 /// Gives the case the pads of `axes`, whatever its padding mode.
 void set_pads(Case& question, const std::vector<Axis>& axes);
 
+/// `value`, truncated and saturated if `type` is an integer type. NaN then becomes 0.
+Number fitted_to(ElementType type, Number value);
+
 /// Gives the input the sizes of `plan` and the type `type`, and fills it with its old values over
 /// and over.
 void set_input(Case& question, const Plan& plan, ElementType type);

@@ -3,13 +3,23 @@
 #include <array>
 #include <cstddef>
 #include <set>
+#include <vector>
 
+#include "poolcheck/core/case.hpp"
 #include "poolcheck/suites/diagnosis/cause.hpp"
 
 namespace poolcheck {
 
 /// How far a probe is from the failure. The further, the likelier that another code path takes it.
-enum class Distance { plain_values, own_values, other_type, other_sizes, other_windows, fresh };
+enum class Distance {
+  plain_values,
+  own_values,
+  other_type,
+  other_sizes,
+  other_windows,
+  fresh,
+  near_miss
+};
 
 struct Record {
   int hits = 0;         ///< The target was wrong as the suspect predicts.
@@ -17,6 +27,7 @@ struct Record {
   int unexplained = 0;  ///< The target was wrong, and nothing in the catalogue predicts how.
   /// Of those two kinds of miss: the target was wrong, and differed from it where it acts.
   int clashes = 0;
+  int passes = 0;  ///< Of the refutations: the target was right.
 };
 
 /// Some causes, and how they have fared on the probes.
@@ -25,10 +36,11 @@ struct Suspect {
   static constexpr std::size_t kMostCompanions = 3;
 
   Explanation causes;
-  std::array<Record, 6> records{};
+  std::array<Record, 7> records{};
   /// Other causes that it needed beside its own, on the geometry of the failure.
   std::set<const Cause*> companions;
   int score = 0;
+  std::vector<Case> misses;  ///< The small probes of other geometries that it did not predict.
 
   Record& at(Distance distance) { return records[static_cast<std::size_t>(distance)]; }
   const Record& at(Distance distance) const { return records[static_cast<std::size_t>(distance)]; }
@@ -71,6 +83,17 @@ struct Suspect {
     const bool fits_one_geometry = sum.hits < kLeastHits && sum.refutations >= kLeastHits;
     return sum.clashes > 0 || fits_one_geometry ||
            at(other_sizes).unexplained + at(other_windows).unexplained > 1;
+  }
+
+  /// Another code path excuses passes, and a second fault clashes. A look-alike needs both excuses.
+  bool misses_both_ways() const {
+    using enum Distance;
+    Record sum;
+    for (const Distance distance : {other_sizes, other_windows, fresh, near_miss}) {
+      sum.passes += at(distance).passes;
+      sum.clashes += at(distance).clashes;
+    }
+    return sum.passes > 1 && sum.clashes > 1;
   }
 };
 

@@ -8,6 +8,7 @@
 #include "poolcheck/suites/diagnosis/rewriting.hpp"
 #include "poolcheck/suites/diagnosis/search.hpp"
 #include "poolcheck/suites/diagnosis/suspect.hpp"
+#include "poolcheck/suites/diagnosis/variations.hpp"
 #include "poolcheck/suites/judge.hpp"
 
 namespace poolcheck {
@@ -18,6 +19,8 @@ constexpr std::int64_t kNeighboursForProbe = 4;
 constexpr std::int64_t kLargestWithNeighbours = 1 << 18;
 constexpr std::int64_t kMostDraws = 400;
 constexpr std::int64_t kLargestFreshProbe = 200;
+constexpr std::int64_t kNearMissesForProbe = 8;
+constexpr std::int64_t kLargestMiss = 1024;
 
 class Trial {
  public:
@@ -33,7 +36,10 @@ class Trial {
     const Case& question = example_.question();
     try_fresh({{question.opset}, {question.op}, {question.input.type()}}, true);
     std::erase_if(suspects_, [](const Suspect& suspect) { return !suspect.stands(); });
-    if (purpose == Purpose::confirming) try_neighbours();
+    if (purpose == Purpose::confirming) {
+      try_neighbours();
+      try_near_misses();
+    }
     if (suspects_.empty()) return {{}, std::move(unexplained_)};
     // Rivals that this operator cannot tell apart may differ on another.
     const int best = leaders().front()->score;
@@ -119,6 +125,32 @@ class Trial {
     }
     std::erase_if(suspects_,
                   [&](const Suspect& one) { return is_in_doubt(one) && one.is_look_alike(); });
+  }
+
+  /// Hits mostly lie among the cases on which two mistakes agree. Their edge is near the misses.
+  void try_near_misses() {
+    const Case& question = example_.question();
+    const auto is_in_doubt = [&](const Suspect& one) {
+      return !one.misses.empty() && !one.misses_both_ways() && !witness_.knows(one.causes);
+    };
+    Draw draw{rc::Random()};
+    std::int64_t left = kNearMissesForProbe * witness_.probes;
+    for (std::int64_t number = 0; number < 2 * kMostDraws && left > 0; ++number) {
+      const auto doubted = std::ranges::find_if(suspects_, is_in_doubt);
+      if (doubted == suspects_.end()) break;
+      const Case& miss = doubted->misses[draw.between(0, std::ssize(doubted->misses) - 1)];
+      const std::optional<Case> probe =
+          draw_variation(draw, miss, VariationScope::same_reduction, kLargestMiss);
+      if (!probe || probe->op != question.op || probe->input.type() != question.input.type() ||
+          probe->input.rank() != question.input.rank() ||
+          std::ranges::count(doubted->misses, *probe) > 0)
+        continue;
+      Expectation expectation(*probe, example_.accumulation());
+      if (shows(*doubted, expectation) && try_probe(*probe, Distance::near_miss)) --left;
+    }
+    std::erase_if(suspects_, [&](const Suspect& one) {
+      return one.misses_both_ways() && !witness_.knows(one.causes);
+    });
   }
 
   void try_fresh(const Selection& selection, bool is_own_operator) {
@@ -232,6 +264,9 @@ class Trial {
       if (seen.failure &&
           clashes_with(suspect.causes, expectation, std::get<Outputs>(*seen.answer)))
         ++record.clashes;
+      if (!seen.failure) ++record.passes;
+      if (distance >= Distance::other_sizes && expectation.question().input.size() <= kLargestMiss)
+        suspect.misses.push_back(expectation.question());
       return;
     }
     if (distance <= Distance::own_values)

@@ -122,12 +122,13 @@ void vary_values(Draw& draw, const Tensor& base, Case& question) {
     question = with_plain_values(std::move(question), number);
     return;
   }
+  const ElementType type = question.input.type();
   for (std::int64_t element = 0; element < question.input.size(); ++element)
-    question.input.set(element, base.at(element % base.size()));
+    question.input.set(element, fitted_to(type, base.at(element % base.size())));
   if (ticket >= 8) question = with_moved_values(std::move(question), number);
-  if (ticket != 7 || draw.percent(50) || question.input.type() == ElementType::u8) return;
+  if (ticket != 7 || draw.percent(50) || type == ElementType::u8) return;
   for (std::int64_t element = 0; element < question.input.size(); ++element)
-    question.input.set(element, -question.input.at(element));
+    question.input.set(element, fitted_to(type, -question.input.at(element)));
 }
 
 }  // namespace

@@ -49,10 +49,11 @@ Case rarest_choice(const Schedule& schedule, std::int64_t number, const Coverage
   return best;
 }
 
-/// The run may have been killed, or its corpus, which has now been read again, was damaged.
+/// The run may have been killed, or left cases undiagnosed, or had a damaged corpus. Those cases
+/// and the corpus have now been run again.
 Result without_what_resuming_mends(Result earlier) {
   const auto is_mended = [](const std::string& note) {
-    return note == kUnfinishedNote || note.starts_with(kBadCorpusNote);
+    return note == kUnfinishedNote || note == kCutShortNote || note.starts_with(kBadCorpusNote);
   };
   if (std::erase_if(earlier.notes, is_mended) > 0) earlier.run.is_incomplete = false;
   return earlier;
@@ -133,7 +134,8 @@ class Fuzzer {
     Result result = runner_.conclude();
     result.run.suite = "fuzz";
     result.run.seed = campaign_.schedule.seed();
-    result.run.next_case = next_;
+    if (std::ranges::count(result.notes, kCutShortNote) == 0) undiagnosed_ = next_;
+    result.run.next_case = undiagnosed_;
     result.notes.insert(result.notes.end(), campaign_.corpus.notes.begin(),
                         campaign_.corpus.notes.end());
     if (campaign_.earlier) add_result(result, without_what_resuming_mends(*campaign_.earlier));
@@ -146,6 +148,7 @@ class Fuzzer {
   Runner runner_;
   std::int64_t batch_size_;
   std::int64_t next_;
+  std::int64_t undiagnosed_ = next_;  ///< The first case that a resumed run must not skip.
   std::int64_t epoch_end_ = 0;
   Coverage seen_;
   FuzzClock::time_point start_ = FuzzClock::now();

@@ -40,8 +40,8 @@ Json entry_of(const Finding& finding) {
                                           : finding.count >= kFailuresToShowAllTypes;
   if (is_about_types && !finding.types.empty()) entry["dtypes"] = finding.types;
   if (has_trigger) return entry;
-  // With aliases, its failures can be of several kinds.
-  if (cause != nullptr || finding.aliases.empty()) entry["kind"] = name(finding.kind);
+  // One slip can spoil values in one case, and only indices in another.
+  if (cause != nullptr || finding.wrong_elements.empty()) entry["kind"] = name(finding.kind);
   if (!finding.situations.empty()) entry["situations"] = finding.situations;
   return entry;
 }
@@ -138,6 +138,8 @@ class Update {
       fresh.entry["reason"] = old->entry.at("reason");
       fresh.comments = old->comments;
       retired_.erase(old);
+    } else if (const Json* reason = reason_under_alias(finding)) {
+      fresh.entry["reason"] = *reason;
     }
     if (std::ranges::none_of(added_, is_its)) added_.push_back(fresh);
     return fresh.entry.at("reason");
@@ -166,6 +168,20 @@ class Update {
   }
 
  private:
+  /// Such an entry is not widened, as it may cover other findings too.
+  const Json* reason_under_alias(const Finding& finding) const {
+    if (finding.cause) return nullptr;
+    for (const std::vector<Paragraph>* list : {&entries_, &retired_}) {
+      for (const Paragraph& old : *list) {
+        const Json* id = find_member(old.entry, "id");
+        if (id != nullptr && id->is_string() &&
+            std::ranges::count(finding.aliases, id->get<std::string>()) > 0)
+          return &old.entry.at("reason");
+      }
+    }
+    return nullptr;
+  }
+
   const EntryUse* use_of(std::size_t number, const Result& result) const {
     const auto use = std::ranges::find(
         result.baseline, fmt::format("{}: entries[{}]", source_, number), &EntryUse::place);

@@ -30,6 +30,8 @@ class Investigation {
 
   /// Whether its contributions have their ids, and still lack their conditions.
   bool awaits_finishing() const { return !causes_.empty() || is_routine_ || shrunk_; }
+  /// Whether it has no cause, and so was shrunk to find its id.
+  bool is_shrunk() const { return shrunk_.has_value(); }
   /// Shrinks the case unless that is done, and tries to refute its conditions.
   void finish(std::size_t contribution);
 

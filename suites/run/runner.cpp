@@ -8,7 +8,6 @@
 #include <map>
 #include <mutex>
 #include <set>
-#include <string_view>
 #include <tuple>
 
 #include "poolcheck/core/version.hpp"
@@ -23,10 +22,6 @@ using RunClock = std::chrono::steady_clock;
 
 /// A batch ends here, so that large cases are not held many at a time.
 constexpr std::int64_t kMostBatchElements = 1 << 20;
-
-constexpr std::string_view kCutShortNote =
-    "The interruption cut diagnosis short, so some findings are not confirmed or shrunk, and may "
-    "have other ids than usual. Replay their cases to finish it.";
 
 /// Runs `job` on several threads, each with its number, and throws what any of them threw.
 void run_jobs(std::int64_t count, const std::function<void(std::size_t)>& job) {
@@ -72,19 +67,25 @@ void presume_the_rest(std::deque<Investigation>& investigations, const Evidence&
 
 /// The unfinished contributions that their findings will show, unless one is finished already.
 std::vector<std::pair<Investigation*, std::size_t>> worth_finishing(
-    std::deque<Investigation>& investigations, const Evidence& evidence) {
+    std::deque<Investigation>& investigations, const Evidence& evidence, bool is_shard) {
+  std::vector<std::pair<Investigation*, std::size_t>> chosen;
   const auto key_of = [](const Contribution& one) {
     return std::tuple(one.finding.target, one.finding.id, one.finding.reasons.empty());
   };
   std::map<std::tuple<std::string, std::string, bool>, std::pair<Investigation*, std::size_t>> best;
   for (Investigation& investigation : investigations) {
+    // These are preferred by their shrunk cases, of which merging may drop the shard's best.
+    if (is_shard && investigation.is_shrunk()) {
+      chosen.emplace_back(&investigation, 0);
+      continue;
+    }
     const std::vector<Contribution>& all = investigation.group().contributions;
     for (std::size_t number = 0; number < all.size() && investigation.awaits_finishing();
          ++number) {
-      auto& [owner, chosen] = best[key_of(all[number])];
+      auto& [owner, place] = best[key_of(all[number])];
       if (owner == nullptr ||
-          all[number].preference < owner->group().contributions[chosen].preference)
-        std::tie(owner, chosen) = std::pair(&investigation, number);
+          all[number].preference < owner->group().contributions[place].preference)
+        std::tie(owner, place) = std::pair(&investigation, number);
     }
   }
   for (const auto& [key, group] : evidence.groups) {
@@ -92,8 +93,7 @@ std::vector<std::pair<Investigation*, std::size_t>> worth_finishing(
       if (contribution.shrunk.failures > 0) best.erase(key_of(contribution));
     }
   }
-  std::vector<std::pair<Investigation*, std::size_t>> chosen;
-  chosen.reserve(best.size());
+  chosen.reserve(chosen.size() + best.size());
   for (const auto& [key, contribution] : best) chosen.push_back(contribution);
   return chosen;
 }
@@ -129,6 +129,8 @@ class Runner::State {
     investigate();
     Result result = total_.counts();
     draw_conclusions(total_.evidence(), result);
+    // A failure that was not diagnosed may have been accepted for what it only seems to be.
+    if (std::ranges::count(result.notes, kCutShortNote) > 0) result.run.is_incomplete = true;
     result.run.poolcheck_version = version();
     result.run.cpu = this_cpu();
     result.run.shard = options_.shard;
@@ -240,7 +242,8 @@ class Runner::State {
                              [&] { std::ranges::for_each(patience_, &Patience::cut_short); });
     diagnose_all(investigations, options_.jobs);
     presume_the_rest(investigations, total_.evidence());
-    const auto chosen = worth_finishing(investigations, total_.evidence());
+    const auto chosen =
+        worth_finishing(investigations, total_.evidence(), options_.shard_count > 1);
     share_among_jobs(chosen.size(), options_.jobs, [&](std::size_t number) {
       chosen[number].first->finish(chosen[number].second);
     });
@@ -302,8 +305,6 @@ Result run_cases(const CaseSource& source, const Targets& targets, const RunOpti
     result.notes.insert(
         result.notes.begin(),
         fmt::format("It stopped within the first {} of {} cases.", result.cases, end - first));
-  } else if (std::ranges::count(result.notes, kCutShortNote) > 0) {
-    result.run.is_incomplete = true;
   }
   if (options.shard_count > 1) result.evidence = runner.evidence();
   return result;

@@ -129,6 +129,22 @@ TEST(Diagnosis, OneSlipInTwoOperatorsIsOneFindingWithTheIdsOfBoth) {
             finding.id);
 }
 
+// An average has no dilations before onnx:19.
+TEST(Diagnosis, GivesOneIdInWhicheverVersionAFaultIsMet) {
+  const Behaviour wrong = kernel_with([](Plan& plan) {
+    for (Axis& axis : plan.axes) axis.dilation += axis.dilation > 2 ? 1 : 0;
+  });
+  const auto id_in = [&](const std::string& opset) {
+    const Case question = parse_case(R"({"opset": ")" + opset + R"(", "op": "MaxPool", "attributes":
+        {"kernel_shape": [2], "dilations": [3]},
+        "input": {"dtype": "f32", "shape": [1, 1, 5], "data": [1, 2, 3, 4, 5]}})");
+    const Result result = run_replay({{{question, "one"}}}, fake_target(wrong), {});
+    EXPECT_EQ(causes_in(result), Names{"none"});
+    return result.findings.at(0).id;
+  };
+  EXPECT_EQ(id_in("onnx:12"), id_in("onnx:22"));
+}
+
 TEST(Diagnosis, AnEntryWithTheIdOfOneOperatorStillCoversJustThatOperator) {
   RunOptions options;
   std::istringstream known(

@@ -1,4 +1,8 @@
 #include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <sstream>
 
 #include "poolcheck/core/tests/support.hpp"
 #include "poolcheck/suites/baseline_update.hpp"
@@ -36,6 +40,20 @@ TEST(Merge, ShardsGiveTheCountsAndFindingsOfOneRun) {
   };
   for (std::size_t number = 0; number < 2; ++number)
     EXPECT_TRUE(essentials(merged.findings[number]) == essentials(whole.findings.at(number)));
+}
+
+TEST(Merge, ShardsGiveTheConditionsOfAFindingThatSpansOperators) {
+  const Behaviour wrong = kernel_with(nullptr, drop_channel_tail);
+  const Selection selection{{{"onnx", 22}}, {}, {ElementType::f32}};
+  std::vector<NamedResult> shards;
+  for (const std::int64_t number : {0, 1, 2, 3})
+    shards.push_back({"out", gate(wrong, selection, 1200, {.shard = number, .shard_count = 4})});
+  const Finding merged = merge_results(shards).findings.at(0);
+  const Finding whole = gate(wrong, selection, 1200).findings.at(0);
+  EXPECT_GT(whole.ops.size(), 2U);
+  EXPECT_FALSE(whole.conditions.empty());
+  EXPECT_EQ(merged.conditions, whole.conditions);
+  EXPECT_TRUE(merged.shrunk == whole.shrunk);
 }
 
 TEST(Merge, NamesAMissingOrRepeatedShard) {
@@ -118,6 +136,23 @@ TEST_F(BaselineFile, HoldsUnderOtherSeedsAndHidesNoOtherFault) {
   EXPECT_EQ(result.findings.at(0).cause, "starts-at-zero");
 }
 
+TEST_F(BaselineFile, AnEntryForOneUnnamedFaultHidesNoOtherOfItsRule) {
+  update(kernel_with(nullptr, [](const Plan& plan, Outputs& outputs) {
+    for (std::int64_t at = 0; at < outputs.output.size(); ++at) {
+      if (plan.reduction == Reduction::maximum) outputs.output.set(at, 77);
+    }
+  }));
+  EXPECT_EQ(run(kernel_with(nullptr, drop_channel_tail)).total().accepted, 0);
+}
+
+TEST_F(BaselineFile, TakesTheReasonOfAnEntryWithAnAlias) {
+  write(R"({"entries": [], "retired": [{"reason": "Ticket 12", "target": "fake", "id": ")" +
+        finding_id("fake", "onnx", "MaxPool", FailureKind::value, "onnx/maximum") + R"("}]})");
+  const Behaviour wrong = kernel_with(nullptr, drop_channel_tail);
+  update(wrong);
+  EXPECT_EQ(run(wrong).findings.at(0).reasons, std::vector<std::string>{"Ticket 12"});
+}
+
 TEST_F(BaselineFile, ReportsAStaleEntryAndNeverLosesItsReason) {
   const Behaviour wrong = kernel_with(number_per_plane);
   update(wrong);
@@ -182,6 +217,34 @@ TEST(Fuzz, ReplaysItsCorpusFirstAndResumes) {
   EXPECT_EQ(resumed.run.next_case, 1000);
   ASSERT_EQ(resumed.findings.size(), 1U);
   EXPECT_GT(resumed.findings[0].count, first.findings[0].count);
+}
+
+// Each probe would take a day.
+TEST(Fuzz, DoesNotPassAFailureThatAnInterruptionLeftUndiagnosed) {
+  const ScratchFolder folder;
+  const Targets targets = fake_target([&](const Case& question) {
+    if (std::filesystem::exists(folder.path() / "stall")) ::pause();
+    return kernel_with(number_per_plane)(question);
+  });
+  std::atomic<bool> interrupted = false;
+  RunOptions options{.timeout = Seconds(86'400), .interrupted = &interrupted};
+  options.on_progress = [&](auto... /*counts*/) {
+    folder.write("stall", "");
+    interrupted = true;
+  };
+  std::istringstream known(
+      R"({"format": 1, "entries": [{"reason": "r", "target": "fake", "id": "abc"}]})");
+  options.policy.baseline.add(known, "known.json");
+  const Schedule schedule(onnx_22("MaxPool"), 9);
+  const Result first = run_fuzz({.schedule = schedule, .cases = 900}, targets, options);
+  EXPECT_TRUE(first.run.is_incomplete);
+  EXPECT_LT(first.run.next_case, first.cases);
+
+  std::filesystem::remove(folder.path() / "stall");
+  const Result resumed =
+      run_fuzz({.schedule = schedule, .cases = first.cases, .earlier = first}, targets, {});
+  EXPECT_FALSE(resumed.run.is_incomplete);
+  EXPECT_EQ(resumed.findings.at(0).cause, "indices-per-plane");
 }
 
 TEST(Fuzz, ReachesMorePairsThanTheGate) {

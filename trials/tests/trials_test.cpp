@@ -107,7 +107,7 @@ TEST(Names, AreThoseOfCauses) {
 
 // Each of these gives the answers of some cause on a whole class of cases.
 TEST(Names, AreWithheldFromLookAlikes) {
-  WrongTrial trial{.seeds = 1, .gate_cases = 500};
+  WrongTrial trial{.seeds = 1, .gate_cases = 2000};
   for (const char* name : {"fourth-axis-one-tap", "scratch-row-stale", "adaptive-fixed-kernel",
                            "divisor-end-pad-of-last-axis", "override-unsigned", "global-7x7-short"})
     trial.slips.push_back(slip_named(name));
