@@ -4,7 +4,7 @@
 
 namespace poolcheck {
 
-/// Of poolcheck itself: "0.1.0".
+/// Of poolcheck itself: major.minor.patch.
 std::string_view version();
 
 }  // namespace poolcheck

@@ -141,8 +141,7 @@ Finding read_finding(const Json& json, const Json& rules) {
                   .accepted_count = read_count(json, "accepted_count")};
   read_required(json, "id", finding.id);
   // It names a file in a corpus.
-  if (finding.id.empty() || finding.id.find_first_not_of("0123456789abcdef") != std::string::npos)
-    throw InputError("id is not hexadecimal");
+  if (!is_finding_id(finding.id)) throw InputError("id is not hexadecimal");
   read_required(json, "target", finding.target);
   read_required(json, "flaky", finding.flaky);
   read_required(json, "reasons", finding.reasons);

@@ -76,6 +76,8 @@ std::string finding_id(const std::string& target, const std::string& family,
 /// The id of one that has none.
 std::string finding_id(const std::string& target, const std::string& family, const std::string& op,
                        FailureKind kind, const std::string& rule);
+/// Whether it has the form of these ids, and so is safe as the name of a file.
+bool is_finding_id(std::string_view text);
 
 /// Those beyond the baseline first, then by opset and operator.
 void sort_findings(std::vector<Finding>& findings);

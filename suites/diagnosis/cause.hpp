@@ -89,6 +89,8 @@ struct Cause {
   Needs needs = Needs::nothing;
   /// The forms that the mistake takes. One of them must reproduce the whole of an answer.
   int variants = 1;
+  /// It widens the error bound and predicts no one answer, so any small fault fits it.
+  bool is_only_a_bound = false;
 
   /// Changes the attributes. The plan is what they meant before.
   void (*respell)(Case&, const Plan&, int) = nullptr;

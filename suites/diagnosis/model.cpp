@@ -188,7 +188,7 @@ bool Model::has_form_of(const Outputs& outputs, Spot::Part part) const {
          (!outputs.index_type_stated || outputs.indices->type() == plan.indices->type);
 }
 
-Look Model::look_at(const Outputs& outputs, Spot spot) const {
+Prediction Model::prediction_at(const Outputs& outputs, Spot spot) const {
   if (!has_form_of(outputs, spot.part)) return {false, kNaN};
   const bool is_value = spot.part == Spot::Part::value;
   if (!is_value && (spot.part != Spot::Part::index || !outputs.indices)) return {true};
@@ -252,7 +252,7 @@ Spot Model::first_difference(const Outputs& outputs,
       const bool is_checked = is_sampled(spot.element, kRightElements) ||
                               (!is_right(spot) && (++wrong_ones <= kWrongElements ||
                                                    is_sampled(spot.element, kWrongElements)));
-      if (is_checked && !look_at(outputs, spot).is_allowed) return spot;
+      if (is_checked && !prediction_at(outputs, spot).is_allowed) return spot;
     }
   }
   return {end};

@@ -23,7 +23,7 @@ struct Spot {
 };
 
 /// What a model makes of one spot.
-struct Look {
+struct Prediction {
   bool is_allowed = false;
   /// The value or index that it would give, for a spot that is an element.
   Number given = 0;
@@ -43,7 +43,7 @@ class Model {
   /// A copy that also has the window hooks of `cause`.
   Model with(const Cause& cause, int variant) const;
 
-  Look look_at(const Outputs& outputs, Spot spot) const;
+  Prediction prediction_at(const Outputs& outputs, Spot spot) const;
   /// The first spot that it does not allow, or the end. It samples the elements that `is_right`, as
   /// those cannot hide a fault, and the wrong ones after the first 512.
   Spot first_difference(const Outputs& outputs, const std::function<bool(Spot)>& is_right) const;

@@ -73,7 +73,7 @@ class Search {
     std::vector<Number> given_before;
     given_before.reserve(lead.models.size());
     for (const Model& model : lead.models)
-      given_before.push_back(model.look_at(outputs_, lead.wrong_at).given);
+      given_before.push_back(model.prediction_at(outputs_, lead.wrong_at).given);
     for (const Cause* cause : candidates_) {
       if (std::ranges::count(lead.causes, cause) > 0) continue;
       Explanation more = together(lead.causes, {cause});
@@ -82,9 +82,9 @@ class Search {
       std::vector<Model> mending;
       bool has_effect = false;
       for (const Model& model : models) {
-        const Look look = model.look_at(outputs_, lead.wrong_at);
-        if (look.is_allowed) mending.push_back(model);
-        has_effect = has_effect || is_new(model, look, lead, given_before);
+        const Prediction prediction = model.prediction_at(outputs_, lead.wrong_at);
+        if (prediction.is_allowed) mending.push_back(model);
+        has_effect = has_effect || is_new(model, prediction, lead, given_before);
       }
       if (!mending.empty()) {
         add_lead(std::move(more), std::move(models), mending, &lead);
@@ -95,7 +95,7 @@ class Search {
     }
   }
 
-  bool is_new(const Model& model, const Look& look, const Lead& lead,
+  bool is_new(const Model& model, const Prediction& prediction, const Lead& lead,
               const std::vector<Number>& given_before) const {
     if (lead.wrong_at.part == Spot::Part::shape)
       return std::ranges::count(lead.models, model.shape(), &Model::shape) == 0;
@@ -103,7 +103,7 @@ class Search {
     const bool is_affordable = model.taps() <= lead.models.front().taps() + 256;
     return is_affordable && model.shape() == outputs_.output.shape() &&
            std::ranges::none_of(given_before,
-                                [&](Number old) { return is_same_value(old, look.given); });
+                                [&](Number old) { return is_same_value(old, prediction.given); });
   }
 
   void add_lead(Explanation explanation, std::vector<Model> models,
@@ -200,7 +200,7 @@ bool clashes_with(const Explanation& explanation, Expectation& expectation,
     if (!failure || failure->wrong_elements.empty()) continue;
     const auto part = failure->kind == FailureKind::index ? Spot::Part::index : Spot::Part::value;
     if (std::ranges::all_of(failure->wrong_elements, [&](std::int64_t element) {
-          return model.look_at(outputs, {part, element}).is_allowed;
+          return model.prediction_at(outputs, {part, element}).is_allowed;
         }))
       return false;
     clashes = true;

@@ -232,12 +232,12 @@ class Trial {
         weigh_miss(suspect, expectation, *seen, distance, suspects_of_probe());
       }
     }
-    // The bound of a narrow sum holds any small fault, such as a rival that f32 shows too.
+    // A wider bound holds any small fault, such as a rival that f32 shows too.
     if (distance == Distance::other_type &&
         std::ranges::find_first_of(suspects_of_probe(), first_suspects_) !=
             suspects_of_probe().end()) {
       std::erase_if(suspects_, [&](const Suspect& suspect) {
-        return suspect.causes == Explanation{&cause_named("narrow-sums")} &&
+        return suspect.causes.size() == 1 && suspect.causes.front()->is_only_a_bound &&
                !witness_.knows(suspect.causes);
       });
     }

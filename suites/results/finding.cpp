@@ -41,6 +41,10 @@ std::string finding_id(const std::string& target, const std::string& family, con
       fmt::format("{}\n{}\n{}\n{}\n{}", identity_of(target), family, op, name(kind), rule));
 }
 
+bool is_finding_id(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
 void sort_findings(std::vector<Finding>& findings) {
   std::ranges::sort(findings, {}, [](const Finding& finding) {
     return std::tuple(finding.accepted(), finding.shrunk.opset, finding.shrunk.op, finding.id,

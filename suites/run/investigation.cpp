@@ -146,9 +146,7 @@ void Investigation::presume(const std::set<std::string>& confirmed) {
   }
   // Only shrinking could tell whether it has the id of an entry that describes it.
   const auto entry = std::ranges::find(fault.entries, nullptr, &BaselineEntry::cause);
-  if (entry != fault.entries.end() &&
-      (*entry)->id.find_first_not_of("0123456789abcdef") == std::string::npos)
-    root_id_ = (*entry)->id;
+  if (entry != fault.entries.end() && is_finding_id((*entry)->id)) root_id_ = (*entry)->id;
   group_.contributions.push_back(contribution_of(example_, nullptr));
 }
 

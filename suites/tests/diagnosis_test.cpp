@@ -299,7 +299,7 @@ TEST(Diagnosis, EachCauseIsFoundInItsOwnAnswers) {
   for (const Cause& cause : causes()) {
     // Their sizes are those of --large, and the error of a narrow sum is a bound, not an answer.
     if (cause.symptom != Cause::Symptom::wrong_answer || cause.name.starts_with("float32-") ||
-        cause.name == "narrow-sums")
+        cause.is_only_a_bound)
       continue;
     const auto is_found_in = [&](const Case& question) {
       Expectation expectation(question);

@@ -101,6 +101,7 @@ std::vector<Cause> precision_causes() {
            .sentence = "keeps a sum, or another step on the way, in a 16-bit float",
            .scope = sums,
            .needs = Cause::Needs::floats_16,
+           .is_only_a_bound = true,
            .replan =
                [](Meaning& meaning, int) {
                  if (traits(meaning.plan.type).bytes == 2)
