@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "poolcheck/core/elements.hpp"
 
@@ -29,11 +28,8 @@ Quotient divide_exactly(Int128 sum, std::int64_t divisor) {
 template <class Value>
 class Evaluator {
  public:
-  Evaluator(const Plan& plan, std::vector<Value> values, Accumulation accumulation)
-      : plan_(plan),
-        type_(traits(plan.type)),
-        bounds_(plan, accumulation),
-        values_(std::move(values)) {
+  Evaluator(const Plan& plan, std::span<Value> values, Accumulation accumulation)
+      : plan_(plan), type_(traits(plan.type)), bounds_(plan, accumulation), values_(values) {
     if (plan.reduction != Reduction::lp) return;
     for (Value& value : values_) value = plan.absolute ? std::abs(value) : value;
     if (std::isinf(plan.p)) return;
@@ -223,7 +219,7 @@ class Evaluator {
   const Plan& plan_;
   const ElementTraits& type_;
   Bounds bounds_;
-  std::vector<Value> values_;
+  std::span<Value> values_;
   std::vector<Power> powers_;
 };
 
@@ -244,7 +240,8 @@ template <class Value>
   if (plan.indices) principal.indices = Tensor(plan.indices->type, shape);
   evaluation.elements.reserve(principal.output.size());
 
-  const Evaluator<Value> evaluator(plan, elements_of<Value>(input), accumulation);
+  std::vector<Value> values = elements_of<Value>(input);
+  const Evaluator<Value> evaluator(plan, values, accumulation);
   Windows windows(plan);
   Shape coordinates(shape.size());
   for (std::int64_t element = 0; element < principal.output.size(); ++element) {
@@ -261,7 +258,12 @@ template <class Value>
 
 Reduced reduce_window(const Plan& plan, std::vector<Number> values, const Window& window,
                       Accumulation accumulation) {
-  return Evaluator<Number>(plan, std::move(values), accumulation).reduce(window);
+  return reduce_in_place(plan, values, window, accumulation);
+}
+
+Reduced reduce_in_place(const Plan& plan, std::span<Number> values, const Window& window,
+                        Accumulation accumulation) {
+  return Evaluator<Number>(plan, values, accumulation).reduce(window);
 }
 
 Evaluation evaluate(const Plan& plan, const Tensor& input, Accumulation accumulation) {

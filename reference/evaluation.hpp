@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "poolcheck/core/answer.hpp"
@@ -42,6 +43,9 @@ struct Reduced {
 /// One window by itself, whose taps' offsets are into `values`. The plan's axes do not matter.
 Reduced reduce_window(const Plan& plan, std::vector<Number> values, const Window& window,
                       Accumulation accumulation);
+/// The same with no copy. It may change `values`.
+Reduced reduce_in_place(const Plan& plan, std::span<Number> values, const Window& window,
+                        Accumulation accumulation);
 
 /// The scalar evaluation of one plan.
 struct Evaluation {

@@ -10,6 +10,7 @@ namespace poolcheck {
 
 void SeenWindow::for_each_tap(const std::function<void(SeenTap&, const Shape&)>& visit) {
   Shape position;
+  position.reserve(spans.size());
   std::int64_t volume = 1;
   for (const Span& span : spans) {
     position.push_back(span.first);

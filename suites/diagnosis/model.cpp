@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "poolcheck/reference/geometry.hpp"
 #include "poolcheck/reference/opsets.hpp"
@@ -41,24 +42,42 @@ Span span_of(const Axis& axis, std::int64_t window) {
   return {first, divide((window + 1) * axis.input, axis.output, Rounding::up) - first};
 }
 
-void fill_tap(SeenTap& tap, const SeenWindow& window, const Shape& position) {
+SeenTap::Place place_of(std::int64_t position, const Axis& axis, Reduction reduction) {
   using enum SeenTap::Place;
+  // A misread end pad can be negative. Only an average looks at it.
+  const bool is_cut = axis.pad_end >= 0 || reduction == Reduction::average;
+  if (position >= axis.input + (is_cut ? axis.pad_end : 0)) return overhang;
+  return position < 0 || position >= axis.input ? padding : input;
+}
+
+/// Lists the taps that the spans give from the axis `number` on. The other arguments are what
+/// the axes before it have come to.
+// NOLINTNEXTLINE(misc-no-recursion): once for each axis
+void list_taps(SeenWindow& window, std::size_t number, SeenTap::Place outer, std::int64_t offset,
+               std::int64_t index) {
   const Plan& plan = window.plan;
-  for (std::size_t i = 0; i < position.size(); ++i) {
-    const Axis& axis = plan.axes[i];
-    // A misread end pad can be negative. Only an average looks at it.
-    const bool is_cut = axis.pad_end >= 0 || plan.reduction == Reduction::average;
-    if (position[i] >= axis.input + (is_cut ? axis.pad_end : 0)) tap.place = overhang;
-    if (tap.place == input && (position[i] < 0 || position[i] >= axis.input)) tap.place = padding;
+  const Axis& axis = plan.axes[number];
+  const Span& span = window.spans[number];
+  const bool is_innermost = number + 1 == plan.axes.size();
+  const std::int64_t index_step = plan.indices ? plan.indices->axis_steps[number] : 0;
+  for (std::int64_t tap = 0; tap < span.count; ++tap) {
+    const std::int64_t position = span.first + (tap * span.step);
+    const SeenTap::Place place = std::max(outer, place_of(position, axis, plan.reduction));
+    const std::int64_t real = place == SeenTap::Place::input ? position : 0;
+    const std::int64_t own_offset = (offset * axis.input) + real;
+    const std::int64_t own_index = index + (real * index_step);
+    if (!is_innermost) {
+      list_taps(window, number + 1, place, own_offset, own_index);
+    } else if (place != SeenTap::Place::input) {
+      window.taps.push_back({.place = place, .is_read = false});
+    } else {
+      const std::int64_t element = plan.layout == Layout::planar
+                                       ? own_offset
+                                       : (own_offset * plan.channels) + window.channel;
+      window.taps.push_back(
+          {window.question.input.at(element), plan.indices ? own_index : SeenTap::kAnyIndex});
+    }
   }
-  tap.is_read = tap.place == input;
-  if (!tap.is_read) return;
-  tap.value = window.question.input.at(window.offset_of(position));
-  if (!plan.indices) return;
-  tap.index =
-      (window.batch * plan.indices->batch_step) + (window.channel * plan.indices->channel_step);
-  for (std::size_t i = 0; i < position.size(); ++i)
-    tap.index += position[i] * plan.indices->axis_steps[i];
 }
 
 std::int64_t divisor_of(const SeenWindow& window) {
@@ -76,20 +95,30 @@ std::int64_t divisor_of(const SeenWindow& window) {
   return std::max<std::int64_t>(count, divisor.at_least_one ? 1 : 0);
 }
 
+/// Both are of one case and plan. `to` keeps its memory.
+void copy_window(const SeenWindow& from, SeenWindow& to) {
+  to.batch = from.batch;
+  to.channel = from.channel;
+  to.spans = from.spans;
+  to.taps = from.taps;
+  to.divisor = from.divisor;
+  to.picks_any_tap = from.picks_any_tap;
+}
+
 Reduced reduce_seen(const SeenWindow& seen, Plan& plan, Accumulation accumulation) {
   // A window of no taps is the only way to a divisor of 0.
   plan.divisor = seen.divisor == 0 ? Divisor{Divisor::Count::all_taps}
                                    : Divisor{Divisor::Count::fixed, seen.divisor};
-  Window window{};
-  std::vector<Number> values;
-  window.taps.reserve(seen.taps.size());
-  values.reserve(seen.taps.size());
+  thread_local Window window{};
+  thread_local std::vector<Number> values;
+  window.taps.clear();
+  values.clear();
   for (const SeenTap& tap : seen.taps) {
     if (!tap.is_read) continue;
     window.taps.push_back({std::ssize(values), tap.index});
     values.push_back(tap.value);
   }
-  return reduce_window(plan, std::move(values), window, accumulation);
+  return reduce_in_place(plan, values, window, accumulation);
 }
 
 }  // namespace
@@ -101,9 +130,9 @@ bool Model::takes(const Plan& plan) {
              kMostModelledWork;
 }
 
-Model::Model(Meaning meaning) : shared_(std::make_shared<Shared>(Shared{std::move(meaning)})) {
-  shared_->shape = output_shape(shared_->meaning.plan);
-}
+Model::Shared::Shared(Meaning own) : meaning(std::move(own)), shape(output_shape(meaning.plan)) {}
+
+Model::Model(Meaning meaning) : shared_(std::make_shared<Shared>(std::move(meaning))) {}
 
 double Model::taps() const { return kernel_volume(meaning().plan); }
 
@@ -115,48 +144,73 @@ Model Model::with(const Cause& cause, int variant) const {
 }
 
 SeenWindow Model::window_of(std::int64_t element) const {
+  SeenWindow window{*meaning().question, meaning().plan};
+  list(element, window);
+  return window;
+}
+
+void Model::list(std::int64_t element, SeenWindow& window) const {
   const Plan& plan = meaning().plan;
-  const Shape place = coordinates_of(element, shared_->shape);
-  const std::size_t first = plan.has_batch_axis ? 1 : 0;
+  const auto take_coordinate = [&](std::int64_t size) {
+    return std::exchange(element, element / size) % size;
+  };
   const bool is_planar = plan.layout == Layout::planar;
-  SeenWindow window{*meaning().question, plan, first == 1 ? place[0] : 0,
-                    is_planar ? place[first] : place.back()};
-  window.spans.reserve(plan.axes.size());
-  for (std::size_t i = 0; i < plan.axes.size(); ++i) {
-    const std::int64_t number = place[first + i + (is_planar ? 1 : 0)];
-    Span& span = window.spans.emplace_back(span_of(plan.axes[i], number));
+  if (!is_planar) window.channel = take_coordinate(plan.channels);
+  window.spans.resize(plan.axes.size());
+  for (std::size_t i = plan.axes.size(); i-- > 0;) {
+    const std::int64_t number = take_coordinate(plan.axes[i].output);
+    Span& span = window.spans[i] = span_of(plan.axes[i], number);
     for (const auto& [cause, variant] : hooks_) {
       if (cause->respan != nullptr) cause->respan(span, plan.axes[i], number, variant);
     }
     span.count = std::max<std::int64_t>(span.count, 0);
   }
+  if (is_planar) window.channel = take_coordinate(plan.channels);
+  window.batch = element;
   window.divisor = divisor_of(window);
+  window.picks_any_tap = false;
+
+  const bool is_abridged = kernel_volume(plan) > kMostListedTaps;
   std::int64_t volume = 1;
   for (std::size_t i = 0; i < plan.axes.size(); ++i) {
-    Span& span = window.spans[i];
-    if (kernel_volume(plan) > kMostListedTaps) span = without_far_padding(span, plan.axes[i]);
-    volume *= span.count;
+    if (is_abridged) window.spans[i] = without_far_padding(window.spans[i], plan.axes[i]);
+    volume *= window.spans[i].count;
   }
-  window.taps.resize(volume);
-  window.for_each_tap([&](SeenTap& tap, const Shape& at) { fill_tap(tap, window, at); });
-  return window;
+  window.taps.clear();
+  if (volume == 0) return;
+  window.taps.reserve(volume);
+  const std::int64_t index = plan.indices ? (window.batch * plan.indices->batch_step) +
+                                                (window.channel * plan.indices->channel_step)
+                                          : 0;
+  list_taps(window, 0, SeenTap::Place::input,
+            is_planar ? (window.batch * plan.channels) + window.channel : window.batch, index);
 }
 
 Model::Element Model::element_at(std::int64_t element) const {
-  const bool is_moved =
-      std::ranges::any_of(hooks_, [](const auto& hook) { return hook.first->respan; });
-  if (!is_moved && std::exchange(shared_->listed_element, element) != element)
-    shared_->listed.emplace(window_of(element));
-  if (shared_->reducing.axes.empty()) {
-    shared_->reducing = meaning().plan;
-    shared_->reducing.type = meaning().working_type;
-    shared_->reducing.reduction = meaning().reduction;
+  Shared& shared = *shared_;
+  const auto has_hook = [&](auto kind) {
+    return std::ranges::any_of(hooks_, [&](const auto& hook) { return hook.first->*kind; });
+  };
+  SeenWindow* window = &shared.changed;
+  if (has_hook(&Cause::respan)) {
+    list(element, shared.changed);
+  } else {
+    if (std::exchange(shared.listed_element, element) != element) list(element, shared.listed);
+    if (has_hook(&Cause::read)) {
+      copy_window(shared.listed, shared.changed);
+    } else {
+      window = &shared.listed;
+    }
   }
-  Element seen{is_moved ? window_of(element) : *shared_->listed};
   for (const auto& [cause, variant] : hooks_) {
-    if (cause->read != nullptr) cause->read(seen.window, variant);
+    if (cause->read != nullptr) cause->read(*window, variant);
   }
-  seen.reduced = reduce_seen(seen.window, shared_->reducing, meaning().accumulation);
+  if (shared.reducing.axes.empty()) {
+    shared.reducing = meaning().plan;
+    shared.reducing.type = meaning().working_type;
+    shared.reducing.reduction = meaning().reduction;
+  }
+  Element seen{*window, reduce_seen(*window, shared.reducing, meaning().accumulation)};
   for (const auto& [cause, variant] : hooks_) {
     if (cause->write != nullptr) cause->write(seen.reduced, seen.window, variant);
   }

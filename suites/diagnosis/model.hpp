@@ -55,18 +55,23 @@ class Model {
 
  private:
   struct Shared {
+    explicit Shared(Meaning own);
+
     Meaning meaning;
     Shape shape;  ///< Of the output.
     /// The search tries many causes on one window, which is listed only once.
     std::int64_t listed_element = -1;
-    std::optional<SeenWindow> listed;
-    Plan reducing;  ///< As reduce_window needs it.
+    SeenWindow listed{*meaning.question, meaning.plan};
+    SeenWindow changed{*meaning.question, meaning.plan};  ///< As the last causes saw it.
+    Plan reducing;                                        ///< As reduce_in_place needs it.
   };
+  /// Valid until the next element of this model, or of a copy.
   struct Element {
-    SeenWindow window;
+    const SeenWindow& window;
     Reduced reduced;
   };
 
+  void list(std::int64_t element, SeenWindow& window) const;
   Element element_at(std::int64_t element) const;
   bool has_form_of(const Outputs& outputs, Spot::Part part) const;
   Shape index_shape() const;

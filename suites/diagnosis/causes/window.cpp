@@ -43,8 +43,10 @@ void bound_in_float32(Span& span, const Axis& axis, std::int64_t window, int var
 template <class Move>
 void read_instead(SeenWindow& window, Move move) {
   if (window.count(SeenTap::Place::input) == std::ssize(window.taps)) return;
-  window.for_each_tap([&](SeenTap& tap, Shape position) {
+  Shape position;
+  window.for_each_tap([&](SeenTap& tap, const Shape& own) {
     if (tap.place == SeenTap::Place::input) return;
+    position = own;
     for (std::size_t i = 0; i < position.size(); ++i) move(position[i], window.plan.axes[i].input);
     const std::int64_t offset = window.offset_of(position);
     tap.is_read = offset >= 0 && offset < window.question.input.size();
