@@ -6,8 +6,13 @@ endif()
 
 function(poolcheck_instrument target)
   if(POOLCHECK_SANITIZERS)
+    # -O1 takes a third longer to compile, which pays only where the tests spend their time.
+    set(level -Og)
+    if(target MATCHES "^poolcheck_(core|reference|generators|suites|trials)$")
+      set(level -O1)
+    endif()
     # GCC's warnings that follow the flow of data are unreliable in instrumented code.
-    set(flags -Og -UNDEBUG -fsanitize=${POOLCHECK_SANITIZERS} -fno-sanitize-recover=all -Wno-error)
+    set(flags ${level} -UNDEBUG -fsanitize=${POOLCHECK_SANITIZERS} -fno-sanitize-recover=all -Wno-error)
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
   endif()
 endfunction()
