@@ -25,12 +25,17 @@ const std::vector<InstructionSet>& instruction_sets();
 class Executor;
 class ThreadPool;
 
+/// The size of tensors that this processor's last cache is likely to hold.
+std::int64_t default_prefetch_bytes();
+
 struct Settings {
   InstructionSet instruction_set = instruction_sets().front();
   /// Shares the work, if there is enough of it to gain (thread_pool.hpp). It must outlive the Pool.
   ThreadPool* threads = nullptr;
   /// The first-level data cache of a core, which sets the size of a tile.
   std::int64_t cache_bytes = std::int64_t{32} << 10;
+  /// Larger tensors are fetched ahead, which slows those that a cache holds.
+  std::int64_t prefetch_bytes = default_prefetch_bytes();
 };
 
 /// A plan made ready to run: its tables are built and its scratch memory is allocated.

@@ -87,8 +87,8 @@ class Optimized : public Implementation {
     add_paths(replies, {first}, paths_.at(plan.layout), plan, input, layout);
     const auto cache_bytes = small_cache_for(input);
     if (!cache_bytes) return;
-    add_paths(replies, {first, &shares_, *cache_bytes}, tiled_paths_.at(plan.layout), plan, input,
-              layout);
+    add_paths(replies, {first, &shares_, *cache_bytes, kSmallPrefetchBytes},
+              tiled_paths_.at(plan.layout), plan, input, layout);
   }
 
   /// Runs every instruction set in the plan's layout, and adds their answers in `layout`.

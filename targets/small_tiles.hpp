@@ -11,6 +11,7 @@
 namespace poolcheck {
 
 inline constexpr int kSmallShares = 3;
+inline constexpr std::int64_t kSmallPrefetchBytes = 2048;
 
 inline std::optional<std::int64_t> small_cache_for(const Tensor& input) {
   constexpr std::int64_t kLeastElements = 128;

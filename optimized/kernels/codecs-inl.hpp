@@ -48,7 +48,6 @@ struct Squares : Unchanged<float> {
   static HWY_INLINE Floats widen(Floats elements) { return hn::Mul(elements, elements); }
 };
 
-/// For maxima.
 template <class Byte>
 struct BytesAsIntegers : CodecTypes<Byte, std::int32_t> {
   using ByteTag = hn::Rebind<Byte, BitsTag>;

@@ -14,36 +14,73 @@
 HWY_BEFORE_NAMESPACE();
 namespace poolcheck::optimized::HWY_NAMESPACE {
 
+/// How the taps of a stack are read and combined, before they become a result of `Op`.
+template <class Op, class Codec>
+struct Intake {
+  using Running = Op;
+  using Reader = Codec;
+
+  template <class Block>
+  static HWY_INLINE Results<Op, Block> close(Results<Op, Block> running) {
+    return running;
+  }
+};
+
+/// Bytes add up as integers, so that only their sum is converted.
+template <class Op, class Byte>
+struct Intake<Op, BytesAsFloats<Byte>> {
+  struct Running : Values<std::int32_t> {
+    static HWY_INLINE Running identity() { return {{bits(0)}}; }
+    static HWY_INLINE Running combine(Running earlier, Running later) {
+      return {{hn::Add(earlier.value, later.value)}};
+    }
+  };
+  using Reader = BytesAsIntegers<Byte>;
+
+  template <class Block>
+  static HWY_INLINE Results<Op, Block> close(Results<Running, Block> running) {
+    Results<Op, Block> sums{};
+    POOLCHECK_UNROLL
+    for (int at = 0; at < Block::kCount; ++at)
+      sums.vectors[at].value = hn::ConvertTo(FloatTag(), running.vectors[at].value);
+    return sums;
+  }
+};
+
 /// Makes the blocks of one span, for one stack or for two that share rows. Taps are taken last to
 /// first, which lets x86 read each as part of the instruction that combines it.
 template <class Op, class Codec, bool IsPair>
 struct StackWork {
   using TableRows = std::span<const Stacks::Row>;
+  using In = Intake<Op, Codec>;
+  template <class Block>
+  using Running = Results<typename In::Running, Block>;
   static constexpr std::int64_t kStacks = IsPair ? 2 : 1;
 
   template <class Block>
   HWY_INLINE void operator()(Block block, std::int64_t cell) const {
     if (HWY_UNLIKELY(lookahead.is_on())) fetch_ahead(block, cell);
-    const auto identity = Results<Op, Block>::identity();
+    const auto identity = Running<Block>::identity();
     if constexpr (IsPair) {
       const auto in_both = take(shared, block, cell, identity);
-      upper_ending.write(take(upper, block, cell, in_both), block, to, cell);
-      lower_ending.write(in_both.then(take(lower, block, cell, identity)), block, to,
+      upper_ending.write(In::close(take(upper, block, cell, in_both)), block, to, cell);
+      lower_ending.write(In::close(in_both.then(take(lower, block, cell, identity))), block, to,
                          cell + lower_to);
     } else {
-      upper_ending.write(take(upper, block, cell, identity), block, to, cell);
+      upper_ending.write(In::close(take(upper, block, cell, identity)), block, to, cell);
     }
   }
 
   template <class Block>
-  HWY_INLINE Results<Op, Block> take(TableRows rows, Block block, std::int64_t cell,
-                                     Results<Op, Block> later) const {
+  HWY_INLINE Running<Block> take(TableRows rows, Block block, std::int64_t cell,
+                                 Running<Block> later) const {
     for (const Stacks::Row* row = rows.data() + rows.size(); row != rows.data();) {
       const std::int64_t first = cell + (--row)->from;
       std::int64_t at = first + last_tap;
       for (std::int64_t tap = taps - 1;; --tap, at -= tap_step) {
         const std::int64_t own_index = index + row->index + (tap * tap_index_step);
-        later = Results<Op, Block>::template of_tap<Codec>(block, {from.values}, at, own_index)
+        later = Running<Block>::template of_tap<typename In::Reader>(block, {from.values}, at,
+                                                                     own_index)
                     .template then<true>(later);
         if (at == first) break;
       }

@@ -44,7 +44,9 @@ class Lookahead {
   HWY_INLINE Lookahead(const Rows& rows, std::span<const Stacks::Row> stack,
                        std::int64_t element_bytes) {
     if (rows.input_ahead == 0 || stack.empty()) return;
-    ahead_ = rows.input_ahead + ((stack.back().from - stack.front().from) * element_bytes);
+    const std::int64_t height = (stack.back().from - stack.front().from) * element_bytes;
+    if (height > kMostHeight) return;
+    ahead_ = rows.input_ahead + height;
     pace_ = (rows.from_cells * element_bytes << kFractionBits) / rows.to_cells;
   }
 
@@ -64,6 +66,8 @@ class Lookahead {
 
  private:
   static constexpr int kFractionBits = 8;
+  /// Bytes. What is fetched from further ahead leaves the second-level cache before it is read.
+  static constexpr std::int64_t kMostHeight = 512 << 10;
 
   std::int64_t ahead_ = 0;
   std::int64_t pace_ = 0;  ///< Bytes of input for a cell of output.

@@ -17,15 +17,6 @@ std::int64_t whole(double count, std::int64_t most) {
 
 double as_double(std::int64_t count) { return static_cast<double>(count); }
 
-/// Up to this many first-level caches of data, fetching ahead costs more than it saves. AMD's
-/// third-level cache keeps up by itself.
-double caches_without_prefetch() {
-#if defined(__x86_64__)
-  if (__builtin_cpu_is("amd")) return 256;
-#endif
-  return 64;
-}
-
 /// Cuts windows [first, end) out of an axis, and returns the position at which their input starts.
 std::int64_t cut_band(const Dimension& axis, std::int64_t first, std::int64_t end,
                       Dimension& band) {
@@ -164,27 +155,27 @@ Planes::Planes(const Plan& plan)
   }
 }
 
-Tiling::Tiling(const Plan& plan, std::int64_t cache_bytes, int most_threads)
-    : Tiling(plan, dimensions_of(plan), cache_bytes, most_threads) {}
+Tiling::Tiling(const Plan& plan, CacheSizes caches, int most_threads)
+    : Tiling(plan, dimensions_of(plan), caches, most_threads) {}
 
-Tiling::Tiling(const Plan& plan, std::vector<Dimension> dimensions, std::int64_t cache_bytes,
+Tiling::Tiling(const Plan& plan, std::vector<Dimension> dimensions, CacheSizes caches,
                int most_threads)
     : planes_(plan), arithmetic_(plan, dimensions, planes_.width) {
   // Otherwise the joined row, a whole image, would be staged or reduced in partial vectors.
   if (planes_.width == 1 || (planes_.width >= kWideEnough && arithmetic_.reads_elements())) {
     join_global_axes(dimensions);
   }
-  const double caches = (as_double(planes_.inputs) + as_double(planes_.outputs)) *
-                        as_double(planes_.count * planes_.width) *
-                        static_cast<double>(traits(arithmetic_.lane).bytes) /
-                        as_double(cache_bytes);
+  const double bytes = (as_double(planes_.inputs) + as_double(planes_.outputs)) *
+                       as_double(planes_.count * planes_.width) *
+                       static_cast<double>(traits(arithmetic_.lane).bytes);
   // Less takes about as long as handing it to another thread.
-  threads_ = static_cast<int>(whole(caches / 4, most_threads));
+  threads_ = static_cast<int>(whole(bytes / as_double(caches.first_level) / 4, most_threads));
   // Kernels fetch all of the input, also what lies between the windows.
-  is_large_ = caches > caches_without_prefetch() && overlap_of(dimensions) > 0.5;
+  is_large_ = bytes > as_double(caches.without_prefetch) && overlap_of(dimensions) > 0.5;
 
   const Order order = choose_order(dimensions, planes_.width, planes_.count, arithmetic_);
-  const Cuts cuts = Cutter(dimensions, planes_, order, arithmetic_).cut(cache_bytes, threads_);
+  const Cuts cuts =
+      Cutter(dimensions, planes_, order, arithmetic_).cut(caches.first_level, threads_);
   planes_per_tile_ = cuts.planes;
   add_parts(std::move(dimensions), order, cuts.outputs, cuts.width);
   tile_count_ = divide_up(planes_.count, planes_per_tile_) * std::ssize(parts_);

@@ -33,11 +33,17 @@ struct Tile {
   std::int64_t index;  ///< What the band adds to the indices.
 };
 
+/// In bytes, as in Settings.
+struct CacheSizes {
+  std::int64_t first_level;
+  std::int64_t without_prefetch;
+};
+
 /// Cuts a plan into tiles whose partial results stay in the cache.
 class Tiling {
  public:
   /// The plan is valid and has some output.
-  Tiling(const Plan& plan, std::int64_t cache_bytes, int most_threads);
+  Tiling(const Plan& plan, CacheSizes caches, int most_threads);
 
   const Planes& planes() const { return planes_; }
   const Arithmetic& arithmetic() const { return arithmetic_; }
@@ -79,8 +85,7 @@ class Tiling {
     std::int64_t index;
   };
 
-  Tiling(const Plan& plan, std::vector<Dimension> dimensions, std::int64_t cache_bytes,
-         int most_threads);
+  Tiling(const Plan& plan, std::vector<Dimension> dimensions, CacheSizes caches, int most_threads);
   void add_parts(std::vector<Dimension> dimensions, Order order, std::int64_t band_outputs,
                  std::int64_t block_width);
 

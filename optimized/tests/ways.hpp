@@ -11,10 +11,11 @@ namespace poolcheck::optimized {
 /// The ways through the kernels that some plans take, by name.
 class Ways {
  public:
-  void add(const Plan& plan, std::int64_t cache_bytes, int threads) {
+  void add(const Plan& plan, CacheSizes caches, int threads) {
     const Planes planes(plan);
     if (planes.count * planes.outputs * planes.width == 0) return;
-    const Tiling tiling(plan, cache_bytes, threads);
+    const Tiling tiling(plan, caches, threads);
+    note(tiling.is_large(), "fetching ahead");
     note(tiling.threads() > 1, "threads");
     note(tiling.planes_per_tile() > 1, "several planes in a tile");
     const Arithmetic& arithmetic = tiling.arithmetic();
