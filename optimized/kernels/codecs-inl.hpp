@@ -65,7 +65,9 @@ struct BytesAsFloats : CodecTypes<Byte, float> {
     return hn::ConvertTo(FloatTag(), hn::PromoteTo(BitsTag(), bytes));
   }
   static HWY_INLINE hn::Vec<ByteTag> narrow(Floats lanes, bool to_even) {
-    return low_bits(ByteTag(), to_even ? hn::NearestInt(lanes) : hn::ConvertTo(BitsTag(), lanes));
+    if (!to_even) return low_bits(ByteTag(), hn::ConvertTo(BitsTag(), lanes));
+    // Floats near this one are 1 apart, so the sum is rounded and its low bits are the integer.
+    return low_bits(ByteTag(), bits(hn::Add(lanes, hn::Set(FloatTag(), 0x1.8p23F))));
   }
 };
 
