@@ -10,8 +10,9 @@ set_source_files_properties(${vector_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUS
 
 poolcheck_library(optimized
   executor.cpp pipeline.cpp pool.cpp scratch.cpp thread_pool.cpp kernels/wide_division.cpp ${vector_sources}
-  planning/arithmetic.cpp planning/columns.cpp planning/costs.cpp planning/division.cpp planning/slide.cpp planning/stencil.cpp
-  planning/ribbon.cpp planning/route.cpp planning/scan.cpp planning/stacks.cpp planning/tiling.cpp planning/validate.cpp planning/windows.cpp)
+  planning/arithmetic.cpp planning/caches.cpp planning/columns.cpp planning/costs.cpp planning/division.cpp
+  planning/ribbon.cpp planning/route.cpp planning/scan.cpp planning/slide.cpp planning/stacks.cpp
+  planning/stencil.cpp planning/tiling.cpp planning/validate.cpp planning/windows.cpp)
 target_link_libraries(poolcheck_optimized PUBLIC poolcheck::core PRIVATE hwy::hwy Threads::Threads)
 
 poolcheck_tests(optimized INSTRUMENTED

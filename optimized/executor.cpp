@@ -8,7 +8,7 @@
 namespace poolcheck::optimized {
 
 Executor::Executor(const Plan& plan, const Settings& settings)
-    : tiling_(plan, {settings.cache_bytes, settings.prefetch_bytes},
+    : tiling_(plan, CacheSizes(settings),
               settings.threads != nullptr ? std::max(settings.threads->size(), 1) : 1),
       numbering_(plan.indices),
       threads_(settings.threads),

@@ -1,9 +1,5 @@
 #include "poolcheck/optimized/pool.hpp"
 
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
-
 #include <algorithm>
 #include <stdexcept>
 #include <string>
@@ -27,26 +23,7 @@ void require_available(InstructionSet instruction_set) {
   }
 }
 
-/// Other cores, and other guests of a host, take most of the third-level cache.
-std::int64_t share_of_last_cache() {
-  constexpr std::int64_t kMebibyte = 1 << 20;
-#if defined(__x86_64__)
-  // A core reaches only the 32 MiB of its complex, but some systems report those of the package.
-  if (__builtin_cpu_is("amd")) return 8 * kMebibyte;
-#endif
-  std::int64_t reported = 0;
-#ifdef _SC_LEVEL3_CACHE_SIZE
-  reported = sysconf(_SC_LEVEL3_CACHE_SIZE);
-#endif
-  return std::clamp(reported / 4, 2 * kMebibyte, 64 * kMebibyte);
-}
-
 }  // namespace
-
-std::int64_t default_prefetch_bytes() {
-  static const std::int64_t bytes = share_of_last_cache();
-  return bytes;
-}
 
 const std::vector<InstructionSet>& instruction_sets() {
   static const std::vector<InstructionSet> sets = [] {

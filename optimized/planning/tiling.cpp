@@ -74,8 +74,8 @@ class Cutter {
     }
   }
 
-  Cuts cut(std::int64_t cache_bytes, int threads) const {
-    Cuts cuts = for_cache(cache_bytes);
+  Cuts cut(CacheSizes caches, int threads) const {
+    Cuts cuts = for_cache(caches);
     if (threads > 1) share_among(threads, cuts);
     cuts.outputs = divide_up(outputs_, divide_up(outputs_, cuts.outputs));
     if (makes_pairs_ && cuts.outputs < outputs_) cuts.outputs += cuts.outputs % 2;
@@ -85,7 +85,8 @@ class Cutter {
   }
 
  private:
-  Cuts for_cache(std::int64_t cache_bytes) const {
+  Cuts for_cache(CacheSizes caches) const {
+    const std::int64_t cache_bytes = caches.first_level;
     // With fewer outputs, more than a seventh of the work would be done twice.
     const std::int64_t least_outputs = whole(makes_pairs_ ? 2 : std::ceil(7 * overlap_), outputs_);
     Cuts cuts{.width = planes_.width};
@@ -94,7 +95,7 @@ class Cutter {
       const std::int64_t block_bytes = std::clamp<std::int64_t>(cache_bytes / 128, kCacheLine, 256);
       cuts.width = std::min(cuts.width, block_bytes / lane_bytes_);
       // Single cache lines are slow to gather, but better than leaving the second-level cache.
-      if (column_bytes * as_double(cuts.width) > 32 * as_double(cache_bytes)) {
+      if (column_bytes * as_double(cuts.width) > caches.second_level) {
         cuts.width = std::min(cuts.width, kCacheLine / lane_bytes_);
       }
     }
@@ -174,8 +175,7 @@ Tiling::Tiling(const Plan& plan, std::vector<Dimension> dimensions, CacheSizes c
   is_large_ = bytes > as_double(caches.without_prefetch) && overlap_of(dimensions) > 0.5;
 
   const Order order = choose_order(dimensions, planes_.width, planes_.count, arithmetic_);
-  const Cuts cuts =
-      Cutter(dimensions, planes_, order, arithmetic_).cut(caches.first_level, threads_);
+  const Cuts cuts = Cutter(dimensions, planes_, order, arithmetic_).cut(caches, threads_);
   planes_per_tile_ = cuts.planes;
   add_parts(std::move(dimensions), order, cuts.outputs, cuts.width);
   tile_count_ = divide_up(planes_.count, planes_per_tile_) * std::ssize(parts_);

@@ -5,6 +5,7 @@
 
 #include "poolcheck/core/plan.hpp"
 #include "poolcheck/optimized/planning/arithmetic.hpp"
+#include "poolcheck/optimized/planning/caches.hpp"
 #include "poolcheck/optimized/planning/route.hpp"
 
 namespace poolcheck::optimized {
@@ -31,12 +32,6 @@ struct Tile {
   std::int64_t from;   ///< Its first element in the input.
   std::int64_t to;     ///< Its first element in the output.
   std::int64_t index;  ///< What the band adds to the indices.
-};
-
-/// In bytes, as in Settings.
-struct CacheSizes {
-  std::int64_t first_level;
-  std::int64_t without_prefetch;
 };
 
 /// Cuts a plan into tiles whose partial results stay in the cache.

@@ -245,8 +245,7 @@ TEST(Routes, AllAgreeWithAPlainLoop) {
     const Settings settings{.threads = trial % 3 == 0 ? threads.get() : nullptr,
                             .cache_bytes = drawer.one_of({64, 1024, 32 << 10}),
                             .prefetch_bytes = trial % 5 < 2 ? 0 : default_prefetch_bytes()};
-    ways.add(plan, {settings.cache_bytes, settings.prefetch_bytes},
-             settings.threads != nullptr ? 3 : 1);
+    ways.add(plan, settings, settings.threads != nullptr ? 3 : 1);
     const bool at_end = trial % 2 == 0;
     const auto from = input_memory.room_for(input, at_end);
     const auto to = output_memory.room_for(wanted.output, at_end);

@@ -11,10 +11,10 @@ namespace poolcheck::optimized {
 /// The ways through the kernels that some plans take, by name.
 class Ways {
  public:
-  void add(const Plan& plan, CacheSizes caches, int threads) {
+  void add(const Plan& plan, const Settings& settings, int threads) {
     const Planes planes(plan);
     if (planes.count * planes.outputs * planes.width == 0) return;
-    const Tiling tiling(plan, caches, threads);
+    const Tiling tiling(plan, CacheSizes(settings), threads);
     note(tiling.is_large(), "fetching ahead");
     note(tiling.threads() > 1, "threads");
     note(tiling.planes_per_tile() > 1, "several planes in a tile");

@@ -17,10 +17,10 @@ TEST(Optimized, TheGateTakesEveryWayThroughTheKernels) {
     Plan& plan = lowering.interpretations.front().plan;
     for (const Layout layout : {Layout::planar, Layout::channels_last}) {
       plan.layout = layout;
-      const optimized::Settings usual;
-      ways.add(plan, {usual.cache_bytes, usual.prefetch_bytes}, 1);
+      ways.add(plan, {}, 1);
       if (const auto bytes = small_cache_for(question.input))
-        ways.add(plan, {*bytes, kSmallPrefetchBytes}, kSmallShares);
+        ways.add(plan, {.cache_bytes = *bytes, .prefetch_bytes = kSmallPrefetchBytes},
+                 kSmallShares);
     }
   });
   EXPECT_EQ(ways.missed(), std::set<std::string>{});
