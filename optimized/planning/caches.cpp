@@ -29,9 +29,9 @@ std::int64_t share_of_last_cache() {
   return std::clamp(reported_cache_bytes(3) / 4, 2 * kMebibyte, 64 * kMebibyte);
 }
 
-double second_level_over_first() {
-  static const double ratio = reported_cache_bytes(2) >= 2 * kMebibyte ? 64 : 32;
-  return ratio;
+double second_level_beside(double first_level) {
+  static const auto reported = static_cast<double>(reported_cache_bytes(2));
+  return std::clamp(reported, 32 * first_level, 64 * first_level);
 }
 
 }  // namespace
@@ -43,7 +43,7 @@ std::int64_t default_prefetch_bytes() {
 
 CacheSizes::CacheSizes(const Settings& settings)
     : first_level(settings.cache_bytes),
-      second_level(static_cast<double>(first_level) * second_level_over_first()),
+      second_level(second_level_beside(static_cast<double>(first_level))),
       without_prefetch(settings.prefetch_bytes) {}
 
 }  // namespace poolcheck::optimized

@@ -11,7 +11,7 @@ struct CacheSizes {
   explicit CacheSizes(const Settings& settings);
 
   std::int64_t first_level;
-  double second_level;  ///< In proportion to the first, so that a small setting shrinks both.
+  double second_level;  ///< 32 to 64 times the first, so that a small setting shrinks both.
   std::int64_t without_prefetch;
 };
 

@@ -166,13 +166,17 @@ Tiling::Tiling(const Plan& plan, std::vector<Dimension> dimensions, CacheSizes c
   if (planes_.width == 1 || (planes_.width >= kWideEnough && arithmetic_.reads_elements())) {
     join_global_axes(dimensions);
   }
-  const double bytes = (as_double(planes_.inputs) + as_double(planes_.outputs)) *
-                       as_double(planes_.count * planes_.width) *
-                       static_cast<double>(traits(arithmetic_.lane).bytes);
+  const double cells = (as_double(planes_.inputs) + as_double(planes_.outputs)) *
+                       as_double(planes_.count * planes_.width);
+  const auto bytes_as = [&](ElementType type) {
+    return cells * static_cast<double>(traits(type).bytes);
+  };
   // Less takes about as long as handing it to another thread.
-  threads_ = static_cast<int>(whole(bytes / as_double(caches.first_level) / 4, most_threads));
+  const double shares = bytes_as(arithmetic_.lane) / as_double(caches.first_level) / 4;
+  threads_ = static_cast<int>(whole(shares, most_threads));
   // Kernels fetch all of the input, also what lies between the windows.
-  is_large_ = bytes > as_double(caches.without_prefetch) && overlap_of(dimensions) > 0.5;
+  is_large_ =
+      bytes_as(plan.type) > as_double(caches.without_prefetch) && overlap_of(dimensions) > 0.5;
 
   const Order order = choose_order(dimensions, planes_.width, planes_.count, arithmetic_);
   const Cuts cuts = Cutter(dimensions, planes_, order, arithmetic_).cut(caches, threads_);
