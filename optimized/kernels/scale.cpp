@@ -98,7 +98,7 @@ HWY_INLINE Floats cube_root(Floats x) {
   const Floats third = hn::Set(tag, 1.0F / 3);
   // A float's bits are nearly its logarithm, so this is x^(-1/3) to 4%.
   const Floats logarithm = hn::ConvertTo(tag, bits(x));
-  const Floats guess = hn::NegMulAdd(logarithm, third, hn::Set(tag, float{0x54a2'3300}));
+  const Floats guess = hn::NegMulAdd(logarithm, third, hn::Set(tag, 0x54a2'3300p0F));
   Floats inverse = hn::BitCast(tag, hn::ConvertTo(BitsTag(), guess));
   // Newton's method for the inverse needs no division.
   const Floats third_of_x = hn::Mul(x, third);
