@@ -10,6 +10,7 @@
 #include <span>
 
 #include "poolcheck/optimized/kernels/lines-inl.hpp"
+#include "poolcheck/optimized/kernels/sum-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace poolcheck::optimized::HWY_NAMESPACE {
@@ -29,12 +30,7 @@ struct Intake {
 /// Bytes add up as integers, so that only their sum is converted.
 template <class Op, class Byte>
 struct Intake<Op, BytesAsFloats<Byte>> {
-  struct Running : Values<std::int32_t> {
-    static HWY_INLINE Running identity() { return {{bits(0)}}; }
-    static HWY_INLINE Running combine(Running earlier, Running later) {
-      return {{hn::Add(earlier.value, later.value)}};
-    }
-  };
+  using Running = Sum<std::int32_t>;
   using Reader = BytesAsIntegers<Byte>;
 
   template <class Block>

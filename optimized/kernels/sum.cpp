@@ -9,22 +9,12 @@
 
 #include "poolcheck/optimized/kernels/fold-inl.hpp"
 #include "poolcheck/optimized/kernels/reductions-inl.hpp"
+#include "poolcheck/optimized/kernels/sum-inl.hpp"
 #include "poolcheck/optimized/planning/int128.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace poolcheck::optimized::HWY_NAMESPACE {
 namespace {
-
-template <class T>
-struct Sum : Values<T> {
-  static constexpr bool kIsCommon = sizeof(T) == sizeof(float);
-  static constexpr bool kDivides = true;
-
-  static HWY_INLINE Sum identity() { return {{hn::Zero(hn::ScalableTag<T>())}}; }
-  static HWY_INLINE Sum combine(Sum earlier, Sum later) {
-    return {{hn::Add(earlier.value, later.value)}};
-  }
-};
 
 /// A 128-bit integer sum: `value` has the low words and `extra` the high ones.
 struct WideSum : ValuesAndExtras<std::int64_t> {
