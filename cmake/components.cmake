@@ -2,19 +2,29 @@
 
 if(POOLCHECK_SANITIZERS)
   add_link_options($<$<LINK_LANGUAGE:CXX>:-fsanitize=${POOLCHECK_SANITIZERS}>)
+  # Or each start relocates a million of UBSan's source locations, and each fork maps them.
+  add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # A shared runtime looks up its thread's state for each allocation. Modules use the program's.
+    add_link_options(-static-libasan -static-libubsan
+                     LINKER:--export-dynamic-symbol=__asan_*,--export-dynamic-symbol=__ubsan_*
+                     LINKER:--export-dynamic-symbol=__sanitizer_*)
+  endif()
 endif()
 
 function(poolcheck_instrument target)
-  if(POOLCHECK_SANITIZERS)
-    # -O1 takes a third longer to compile, which pays only where the tests spend their time.
-    set(level -Og)
-    if(target MATCHES "^poolcheck_(core|reference|generators|suites|trials)$")
-      set(level -O1)
-    endif()
-    # GCC's warnings that follow the flow of data are unreliable in instrumented code.
-    set(flags ${level} -UNDEBUG -fsanitize=${POOLCHECK_SANITIZERS} -fno-sanitize-recover=all -Wno-error)
-    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+  if(NOT POOLCHECK_SANITIZERS)
+    return()
   endif()
+  # Quick code takes half as long again to compile, which pays only where the tests spend their time.
+  set(flags -O1)
+  if(NOT target MATCHES "^poolcheck_(core|reference|generators|suites|trials)$")
+    set(flags -Og $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+  endif()
+  list(APPEND flags "$<$<CXX_COMPILER_ID:GNU>:--param=asan-use-after-return=0;-fira-region=one;-fno-tree-pta>")
+  # GCC's warnings that follow the flow of data are unreliable in instrumented code.
+  list(APPEND flags -UNDEBUG -fsanitize=${POOLCHECK_SANITIZERS} -fno-sanitize-recover=all -Wno-error)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 endfunction()
 
 function(poolcheck_compile_options target)

@@ -100,6 +100,7 @@ Json finding_json(const Finding& finding) {
   json["dtypes"] = finding.types;
   json["ops"] = finding.ops;
   json["aliases"] = finding.aliases;
+  if (!finding.parts.empty()) json["parts"] = finding.parts;
   return json;
 }
 
@@ -138,7 +139,7 @@ Json contribution_json(const Contribution& contribution, const std::vector<Findi
   const auto whole = std::ranges::find_if(
       findings, [&](const Finding& one) { return one.id == own.id && one.target == own.target; });
   Json json = Json::object();
-  if (whole != findings.end() && reports::is_long(own.shrunk.input)) {
+  if (whole != findings.end() && whole->parts.empty() && reports::is_long(own.shrunk.input)) {
     json["like_finding"] = whole - findings.begin();
     json["reasons"] = own.reasons;
   } else {
@@ -147,6 +148,7 @@ Json contribution_json(const Contribution& contribution, const std::vector<Findi
   json["entries"] = contribution.entries;
   json["shrunk"] = circumstances_json(contribution.shrunk);
   json["preference"] = contribution.preference;
+  if (contribution.is_doubtful) json["doubtful"] = true;
   return json;
 }
 

@@ -155,6 +155,7 @@ Finding read_finding(const Json& json, const Json& rules) {
   read_optional(json, "dtypes", finding.types);
   read_optional(json, "ops", finding.ops);
   read_optional(json, "aliases", finding.aliases);
+  read_optional(json, "parts", finding.parts);
   if (const Json* cause = find_member(json, "cause"))
     finding.cause = expect_string(*cause, "cause");
   finding.opsets = read_each(
@@ -205,6 +206,7 @@ Evidence read_evidence(const Json& json, const Json& rules, const std::vector<Fi
         read_part(item, rules, findings), {}, read_circumstances(expect_member(item, "shrunk"))};
     read_required(item, "entries", contribution.entries);
     read_required(item, "preference", contribution.preference);
+    read_optional(item, "doubtful", contribution.is_doubtful);
     return contribution;
   };
   Evidence evidence;

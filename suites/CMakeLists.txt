@@ -24,7 +24,7 @@ endforeach()
 
 poolcheck_tests(
   suites
-  SOURCES tests/baseline_test.cpp tests/diagnosis_test.cpp tests/gate_test.cpp tests/judge_test.cpp
+  SOURCES tests/baseline_test.cpp tests/diagnosis_test.cpp tests/gate_test.cpp tests/joins_test.cpp tests/judge_test.cpp
           tests/plugin_gate_test.cpp tests/properties_test.cpp tests/replay_test.cpp tests/results_test.cpp
   NEEDS poolcheck_libtorch slips any_plan plan_example case_example)
 if(POOLCHECK_TESTS)

@@ -65,7 +65,7 @@ VersionNumbers read_version(const Json& versions, const char* key) {
 BaselineEntry read_entry(const Json& json) {
   expect_object(json, "an entry",
                 {"reason", "target", "versions", "opsets", "ops", "dtypes", "situations", "without",
-                 "kind", "rule", "paths", "cause", "id", "note"});
+                 "kind", "rule", "paths", "cause", "id", "parts", "note"});
   BaselineEntry entry;
   entry.reason = expect_string(expect_member(json, "reason"), "reason");
   if (entry.reason.empty()) throw InputError("reason is empty");
@@ -96,6 +96,8 @@ BaselineEntry read_entry(const Json& json) {
     entry.id = expect_string(*id, "id");
     if (entry.id.empty()) throw InputError("id is empty");
   }
+  entry.parts = optional_names(json, "parts");
+  if (!entry.parts.empty() && entry.id.empty()) throw InputError("parts needs an id");
   if (const Json* note = find_member(json, "note")) expect_string(*note, "note");
   return entry;
 }
@@ -144,7 +146,7 @@ bool BaselineEntry::describes(const Case& question, const SituationSet& present)
 
 bool BaselineEntry::accepts(const Finding& finding) const {
   if (cause != nullptr) return finding.cause == cause->name;
-  return id.empty() || id == finding.id ||
+  return id.empty() || id == finding.id || std::ranges::count(parts, finding.id) > 0 ||
          (!finding.cause && std::ranges::count(finding.aliases, id) > 0);
 }
 

@@ -44,6 +44,7 @@ struct BaselineEntry {
   std::string place;  ///< "known.json: entries[2]"
   bool is_shipped = false;
   std::vector<const Situation*> without;  ///< The case has none of these.
+  std::vector<std::string> parts;         ///< Further ids that it covers, beside `id`.
 
   bool is_about(const std::string& name, const std::string& version) const;
   bool describes(const Case& question, const SituationSet& present) const;

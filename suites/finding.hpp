@@ -66,8 +66,13 @@ struct Finding {
   std::vector<std::string> ops;         ///< Every operator it was seen in, in order.
   /// The ids that its failures have by their own operators, kinds and rules.
   std::vector<std::string> aliases;
+  /// If it joins failures of several roots, the ids of those. One of them is `id`.
+  std::vector<std::string> parts;
 
   bool accepted() const { return accepted_count == count; }
+  /// Whether that is its id, or that of a part.
+  bool has_id(std::string_view other) const;
+  bool shares_id_with(const Finding& other) const;
 };
 
 /// The id of a finding that has a cause.

@@ -34,6 +34,7 @@ constexpr auto kRightNames = std::to_array<RightName>({
     {"axis-ignored", "indices-over-tensor"},
     {"index-type-ignored", "ignores-index-type"},
     {"valid-keeps-pads", "ignores-padding-mode"},
+    {"valid-keeps-pads", "pads-under-valid"},
     {"pad-in-onnx-order", "misorders-pads"},
     {"nhwc-kernel-entries", "mixes-kernel-axes"},
     // Sizes
@@ -41,6 +42,8 @@ constexpr auto kRightNames = std::to_array<RightName>({
     {"negative-room-truncated", "makes-up-window"},
     {"valid-rounds-up", "rounds-valid-up"},
     {"valid-rounds-down", "ignores-ceil-mode"},
+    {"valid-rounds-down", "rounds-valid-down"},
+    {"ceil-adds-to-exact-fit", "ceil-adds-window"},
     {"round-mode-under-valid", "rounds-valid-up"},
     {"late-window-kept", "keeps-late-window"},
     {"late-window-at-edge-kept", "keeps-late-window"},
@@ -49,6 +52,7 @@ constexpr auto kRightNames = std::to_array<RightName>({
     {"late-window-dropped-under-floor", "drops-padded-window"},
     {"ceil-drops-like-torch", "drops-late-window"},
     {"ceil-torch-drops-all", "drops-late-window"},
+    {"ceil-torch-drops-all", "drops-every-late-window"},
     {"same-ignores-dilation", "same-ignores-dilation"},
     {"same-lower-as-upper", "swaps-same-sides"},
     {"same-odd-cell-first", "swaps-same-sides"},
@@ -59,10 +63,14 @@ constexpr auto kRightNames = std::to_array<RightName>({
     {"dilated-start-clamped", "clamps-dilated-start"},
     {"overhang-shifted-back", "slides-window-inside"},
     {"adaptive-end-rounded-down", "disjoint-adaptive-windows"},
+    {"adaptive-fixed-kernel", "equal-adaptive-windows"},
     {"adaptive-float-scale", "float32-adaptive-bounds"},
     // Maxima
     {"maximum-pads-with-zero", "zero-padding"},
     {"maximum-overhang-zero", "zero-padding"},
+    {"maximum-overhang-zero", "zero-overhang"},
+    {"maximum-starts-at-minus-127", "finite-fill"},
+    {"maximum-starts-at-minus-1e30", "finite-fill"},
     {"maximum-starts-at-tiny", "starts-at-least-positive"},
     {"maximum-starts-at-lowest", "starts-at-lowest-finite"},
     {"maximum-skips-nan", "skips-nan"},
@@ -77,9 +85,11 @@ constexpr auto kRightNames = std::to_array<RightName>({
     {"integer-average-floors", "wrong-integer-rounding"},
     {"integer-average-half-away", "wrong-integer-rounding"},
     {"sum-skips-nan", "sum-skips-nan"},
+    {"infinite-sum-is-nan", "infinite-sum-is-nan"},
     // Norms
     {"lp-signed", "lp-without-abs"},
     {"lp-absolute", "lp-with-abs"},
+    {"lp-epsilon", "lp-adds-epsilon"},
     {"lp-scaled-to-kernel", "lp-scales-cut-window"},
     {"lp-undivided", "does-not-divide"},
     {"lp-mean-under-root", "lp-of-mean"},
@@ -89,6 +99,8 @@ constexpr auto kRightNames = std::to_array<RightName>({
     {"index-whole-tensor", "indices-over-tensor"},
     {"adaptive-index-whole-tensor", "indices-over-tensor"},
     {"index-counts-padding", "indices-count-padding"},
+    {"index-undilated", "indices-ignore-dilation"},
+    {"index-skips-nan", "index-misses-nan"},
     {"index-of-lowest-unset", "unset-index"},
     // Breakdowns
     {"crash-on-same-dilated", "crashes-on-dilated-same"},
@@ -103,6 +115,7 @@ constexpr auto kRightNames = std::to_array<RightName>({
     {"block-drops-nan", "skips-nan"},
     {"block-drops-nan", "nan-upsets-maximum"},      // Whether a NaN wins depends on its channel.
     {"global-tail-zero-filled", "starts-at-zero"},  // No plane with a tail tells the two apart.
+    {"global-tail-multiplied", "infinite-sum-is-nan"},  // An infinity times the mask's 0.
     {"last-pass-dropped", "misses-last-tap"},
     {"passes-spill-narrow", "narrow-sums"},
     {"global-7x7-short", "misses-last-tap"},

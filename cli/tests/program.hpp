@@ -15,13 +15,19 @@ namespace poolcheck {
 inline const std::string kOnKernel =
     " --target 'exec:sh kernel' --opset onnx:22 --op MaxPool --jobs 1";
 
+/// The program must need no variable. But without these a sanitizer's report would end it with
+/// status 1, which is also that of a finding.
+inline const std::string kBareProgram =
+    R"(env -i ASAN_OPTIONS="${ASAN_OPTIONS-}" UBSAN_OPTIONS="${UBSAN_OPTIONS-}" )"
+    R"(TBB_ENABLE_SANITIZERS="${TBB_ENABLE_SANITIZERS-}" "$POOLCHECK" )";
+
 /// Runs the built program, as a script would.
 class Program : public testing::Test {
  protected:
   /// Runs shell text in a scratch folder, where `poolcheck` is the program and $EXAMPLES a case
   /// file.
   int shell(const std::string& script) const {
-    folder_.write("script", "poolcheck() { env -i \"$POOLCHECK\" \"$@\"; }\n" + script);
+    folder_.write("script", "poolcheck() { " + kBareProgram + "\"$@\"; }\n" + script);
     ::setenv("POOLCHECK", POOLCHECK_PROGRAM, 1);
     ::setenv("EXAMPLES", POOLCHECK_EXAMPLES, 1);
     ::setenv("FOLDER", folder_.path().c_str(), 1);
@@ -35,9 +41,9 @@ class Program : public testing::Test {
   /// Sends each of `signals` to a run as soon as the shell's `condition` holds.
   int stop(const std::string& arguments, const std::string& condition,
            const std::string& signals) const {
-    return shell("env -i \"$POOLCHECK\" " + arguments + " &\n" + "for try in $(seq 2400); do { " +
-                 condition + "; } 2>/dev/null && break; sleep 0.05; done\n" + "for signal in " +
-                 signals + "; do kill -s $signal $!; done\nwait $!");
+    return shell(kBareProgram + arguments + " &\n" + "for try in $(seq 2400); do { " + condition +
+                 "; } 2>/dev/null && break; sleep 0.05; done\n" + "for signal in " + signals +
+                 "; do kill -s $signal $!; done\nwait $!");
   }
 
   /// `slips` are names of poolcheck-trials, joined by '+'. With none the kernel is right.

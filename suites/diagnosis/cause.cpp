@@ -4,9 +4,14 @@
 
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
+#include "poolcheck/reference/geometry.hpp"
 #include "poolcheck/suites/diagnosis/causes/causes.hpp"
 
 namespace poolcheck {
+
+std::int64_t Span::taps_before(std::int64_t position) const {
+  return std::clamp<std::int64_t>(divide(position - first, step, Rounding::up), 0, count);
+}
 
 void SeenWindow::for_each_tap(const std::function<void(SeenTap&, const Shape&)>& visit) {
   Shape position;
@@ -39,6 +44,16 @@ std::int64_t SeenWindow::count(SeenTap::Place place) const {
   return std::ranges::count(taps, place, &SeenTap::place);
 }
 
+std::int64_t SeenWindow::counted_taps(std::size_t axis) const {
+  const Span& span = spans[axis];
+  const std::int64_t input = plan.axes[axis].input;
+  switch (plan.divisor.count) {
+    case Divisor::Count::real_taps: return span.taps_before(input) - span.taps_before(0);
+    case Divisor::Count::padded_taps: return span.taps_before(input + plan.axes[axis].pad_end);
+    default: return span.count;
+  }
+}
+
 bool Cause::concerns(const Plan& plan) const {
   switch (scope) {
     case Scope::maximum: return plan.reduction == Reduction::maximum;
@@ -61,6 +76,12 @@ const std::vector<Cause>& causes() {
     return all;
   }();
   return kCauses;
+}
+
+void keep_edition(std::vector<Explanation>& explanations, int edition) {
+  std::erase_if(explanations, [&](const Explanation& one) {
+    return std::ranges::any_of(one, [&](const Cause* cause) { return cause->edition > edition; });
+  });
 }
 
 Explanation together(const Explanation& left, const Explanation& right) {

@@ -33,9 +33,12 @@ struct Span {
   std::int64_t first = 0;
   std::int64_t count = 1;
   std::int64_t step = 1;
+
+  std::int64_t taps_before(std::int64_t position) const;
 };
 
 struct SeenTap {
+  /// A tap has the latest of these that it has on any axis.
   enum class Place { input, padding, overhang };
   /// As an index: the implementation may report any for this tap.
   static constexpr std::int64_t kAnyIndex = INT64_MIN;
@@ -64,6 +67,8 @@ struct SeenWindow {
   /// Of a spatial position in this plane. It lies in another row or plane if the position does.
   std::int64_t offset_of(const Shape& position) const;
   std::int64_t count(SeenTap::Place place) const;
+  /// The factor of one axis in a divisor that is not fixed.
+  std::int64_t counted_taps(std::size_t axis) const;
 };
 
 /// A named wrong behaviour. Its hooks run in the order declared, each with the variant's number.
@@ -81,6 +86,7 @@ struct Cause {
     adaptive,
     nan,
     tiny,
+    deep_maximum,  ///< A window may have no element above -100.
     floats,
     floats_16,
     wide_type,
@@ -91,6 +97,8 @@ struct Cause {
   int variants = 1;
   /// It widens the error bound and predicts no one answer, so any small fault fits it.
   bool is_only_a_bound = false;
+  /// That of the catalogue in which it came, or last got a variant.
+  int edition = 1;
 
   /// Changes the attributes. The plan is what they meant before.
   void (*respell)(Case&, const Plan&, int) = nullptr;
@@ -113,6 +121,9 @@ struct Cause {
   bool sees_windows() const { return respan != nullptr || read != nullptr || write != nullptr; }
 };
 
+/// Goes up with each release that adds to the catalogue, so that older baselines still hold.
+inline constexpr int kNewestEdition = 2;
+
 /// The catalogue. Of two causes that no case tells apart, the earlier is named.
 const std::vector<Cause>& causes();
 
@@ -121,6 +132,9 @@ const Cause& cause_named(std::string_view name);
 
 /// Causes that together reproduce an answer, in the order of the catalogue.
 using Explanation = std::vector<const Cause*>;
+
+/// Drops those that need a later edition of the catalogue.
+void keep_edition(std::vector<Explanation>& explanations, int edition);
 
 /// The causes of both.
 Explanation together(const Explanation& left, const Explanation& right);

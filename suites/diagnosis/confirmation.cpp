@@ -28,6 +28,11 @@ Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example
     }
   }
   std::ranges::stable_partition(triggers, [&](const Cause* one) { return witness.knows({one}); });
+  // A misreading that the target is seen to have says more than the trigger that it leads to.
+  if (!triggers.empty() && !witness.knows({triggers.front()})) {
+    keep_confirmed_shapes(models, example, witness);
+    if (!models.empty()) return {choose_suspect(models, example, witness)};
+  }
   if (const Cause* trigger = confirm_trigger(triggers, example, witness)) return {{trigger}};
 
   const auto* outputs = std::get_if<Outputs>(answer);
@@ -42,7 +47,9 @@ Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example
   }
   if (is_about_shape) keep_confirmed_shapes(models, example, witness);
   if (models.empty()) return {};
-  if (is_about_shape) return {choose_suspect(models, example, witness)};
+  // A shape has few ways to be wrong.
+  if (is_about_shape)
+    return {.causes = choose_suspect(models, example, witness), .is_doubtful = true};
   return confirm_values(models, example, *answer, witness);
 }
 

@@ -36,6 +36,7 @@ struct Diagnosis {
   Explanation causes;  ///< Empty if no suspect stands up.
   /// A probe that the target fails for no cause in the catalogue.
   std::optional<Case> unexplained;
+  bool is_doubtful = false;  ///< Few fresh cases bear the causes out, or many others do not.
 };
 
 /// Tries the suspects for the failure of `example` on other cases, and keeps the one that goes on

@@ -24,15 +24,9 @@ double kernel_volume(const Plan& plan) {
   return taps;
 }
 
-/// How many taps of `span` lie before `position`.
-std::int64_t taps_before(const Span& span, std::int64_t position) {
-  return std::clamp<std::int64_t>(divide(position - span.first, span.step, Rounding::up), 0,
-                                  span.count);
-}
-
 Span without_far_padding(const Span& span, const Axis& axis) {
-  const std::int64_t skipped = std::max<std::int64_t>(taps_before(span, 0) - 1, 0);
-  const std::int64_t end = std::min(taps_before(span, axis.input) + 1, span.count);
+  const std::int64_t skipped = std::max<std::int64_t>(span.taps_before(0) - 1, 0);
+  const std::int64_t end = std::min(span.taps_before(axis.input) + 1, span.count);
   return {span.first + (skipped * span.step), end - skipped, span.step};
 }
 
@@ -81,17 +75,10 @@ void list_taps(SeenWindow& window, std::size_t number, SeenTap::Place outer, std
 }
 
 std::int64_t divisor_of(const SeenWindow& window) {
-  using enum Divisor::Count;
   const Divisor& divisor = window.plan.divisor;
-  if (divisor.count == fixed) return divisor.value;
+  if (divisor.count == Divisor::Count::fixed) return divisor.value;
   std::int64_t count = 1;
-  for (std::size_t i = 0; i < window.spans.size(); ++i) {
-    const Axis& axis = window.plan.axes[i];
-    const Span& span = window.spans[i];
-    const std::int64_t real = taps_before(span, axis.input) - taps_before(span, 0);
-    const std::int64_t padded = taps_before(span, axis.input + axis.pad_end);
-    count *= divisor.count == real_taps ? real : divisor.count == padded_taps ? padded : span.count;
-  }
+  for (std::size_t i = 0; i < window.spans.size(); ++i) count *= window.counted_taps(i);
   return std::max<std::int64_t>(count, divisor.at_least_one ? 1 : 0);
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -107,16 +108,23 @@ class Modeller {
   bool may_matter(const Cause& cause);
 
  private:
+  /// What the case means once some causes have changed its attributes.
+  struct Respelt {
+    std::vector<Meaning> meanings;
+    bool is_lost = false;
+  };
+
   Case& respelt();
   bool has(Cause::Needs needs);
   bool meets(Cause::Needs needs) const;
-  void add_respelt(const Explanation& explanation, std::size_t next, const Lowering& lowering,
-                   std::vector<Meaning>& meanings, bool& is_lost);
+  void add_respelt(std::span<const Cause* const> respelling, const Lowering& lowering,
+                   Respelt& found);
 
   const Expectation& expectation_;
   // An input can have millions of elements, so it is copied and searched only on demand, and once.
   std::optional<Case> respelt_;
   std::map<Cause::Needs, bool> needs_met_;
+  std::map<Explanation, Respelt> respellings_;  ///< The search pairs each with many other causes.
 };
 
 }  // namespace poolcheck

@@ -19,6 +19,11 @@ bool is_same_meaning(const Meaning& left, const Meaning& right) {
   return key(left) == key(right);
 }
 
+bool may_have_empty_window(const Axis& axis) {
+  return !axis.adaptive &&
+         (axis.pad_begin >= extent(axis) || axis.dilation > axis.input || late_windows(axis) > 0);
+}
+
 void add_once(std::vector<Meaning>& meanings, Meaning meaning) {
   const auto is_twin = [&](const Meaning& one) {
     return one.modes.padding == meaning.modes.padding && is_same_meaning(one, meaning);
@@ -72,7 +77,7 @@ bool Modeller::meets(Cause::Needs needs) const {
   const Tensor& input = expectation_.question().input;
   const ElementTraits& type = traits(plan.type);
   const auto some_value = [&](auto holds) {
-    for (std::int64_t element = 0; element < input.size() && type.is_float; ++element) {
+    for (std::int64_t element = 0; element < input.size(); ++element) {
       if (holds(input.at(element))) return true;
     }
     return false;
@@ -82,10 +87,14 @@ bool Modeller::meets(Cause::Needs needs) const {
     case border: return !plan.axes[0].adaptive && !expectation_.question().op.starts_with("Global");
     case dilation: return has_dilation(plan);
     case adaptive: return plan.axes[0].adaptive;
-    case nan: return some_value([](Number value) { return std::isnan(value); });
+    case nan: return type.is_float && some_value([](Number value) { return std::isnan(value); });
     // A mean or a power of small numbers is subnormal too.
     case tiny:
-      return some_value([](Number value) { return value != 0 && std::abs(value) < 0.25L; });
+      return type.is_float &&
+             some_value([](Number value) { return value != 0 && std::abs(value) < 0.25L; });
+    case deep_maximum:
+      return std::ranges::any_of(plan.axes, may_have_empty_window) ||
+             some_value([](Number value) { return !(value >= -100); });
     case floats: return type.is_float;
     case floats_16: return type.bytes == 2;
     case wide_type: return type.bytes >= 4 && plan.type != ElementType::f32;
@@ -120,36 +129,39 @@ bool Modeller::may_matter(const Cause& cause) {
   return false;
 }
 
-void Modeller::add_respelt(const Explanation& explanation, std::size_t next,
-                           const Lowering& lowering, std::vector<Meaning>& meanings,
-                           bool& is_lost) {
-  while (next < explanation.size() && explanation[next]->respell == nullptr) ++next;
+void Modeller::add_respelt(std::span<const Cause* const> respelling, const Lowering& lowering,
+                           Respelt& found) {
   if (lowering.violation) {
-    is_lost = true;
-  } else if (next == explanation.size()) {
+    found.is_lost = true;
+  } else if (respelling.empty()) {
     const Modes modes = modes_of(respelt_ ? *respelt_ : expectation_.question());
     for (const Interpretation& reading : lowering.interpretations) {
-      add_once(meanings, {&expectation_.question(), reading.plan, modes, reading.plan.reduction,
-                          reading.plan.type, expectation_.accumulation()});
+      add_once(found.meanings,
+               {&expectation_.question(), reading.plan, modes, reading.plan.reduction,
+                reading.plan.type, expectation_.accumulation()});
     }
   } else {
     const Attributes before = respelt().attributes;
-    for (int variant = 0; variant < explanation[next]->variants; ++variant) {
-      explanation[next]->respell(respelt(), lowering.plan(), variant);
-      if (respelt().attributes == before) {
-        add_respelt(explanation, next + 1, lowering, meanings, is_lost);
-      } else {
-        add_respelt(explanation, next + 1, lower(respelt()), meanings, is_lost);
+    bool is_unchanged_known = false;
+    for (int variant = 0; variant < respelling.front()->variants; ++variant) {
+      respelling.front()->respell(respelt(), lowering.plan(), variant);
+      if (respelt().attributes != before) {
+        add_respelt(respelling.subspan(1), lower(respelt()), found);
         respelt().attributes = before;
+      } else if (!std::exchange(is_unchanged_known, true)) {
+        add_respelt(respelling.subspan(1), lowering, found);
       }
     }
   }
 }
 
 Models Modeller::models_of(const Explanation& explanation) {
-  Models models;
-  std::vector<Meaning> meanings;
-  add_respelt(explanation, 0, expectation_.lowering(), meanings, models.is_lost);
+  Explanation respelling = explanation;
+  std::erase_if(respelling, [](const Cause* cause) { return cause->respell == nullptr; });
+  const auto [known, is_new] = respellings_.try_emplace(respelling);
+  if (is_new) add_respelt(respelling, expectation_.lowering(), known->second);
+  Models models{.is_lost = known->second.is_lost};
+  std::vector<Meaning> meanings = known->second.meanings;
   for (const Cause* cause : explanation) {
     if (cause->replan != nullptr) meanings = replanned(meanings, *cause);
   }

@@ -85,6 +85,12 @@ struct Suspect {
            at(other_sizes).unexplained + at(other_windows).unexplained > 1;
   }
 
+  bool is_doubtful() const {
+    const Record& edge = at(Distance::near_miss);
+    return at(Distance::fresh).hits < kLeastHits ||
+           edge.refutations + edge.unexplained > edge.hits + 1;
+  }
+
   /// Another code path excuses passes, and a second fault clashes. A look-alike needs both excuses.
   bool misses_both_ways() const {
     using enum Distance;

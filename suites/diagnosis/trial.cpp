@@ -45,7 +45,8 @@ class Trial {
     const int best = leaders().front()->score;
     std::erase_if(suspects_, [&](const Suspect& suspect) { return suspect.score < best; });
     try_fresh({{{question.opset.family}}, {}, {question.input.type()}}, false);
-    return {std::ranges::max_element(suspects_, {}, &Suspect::score)->causes};
+    const Suspect& winner = *std::ranges::max_element(suspects_, {}, &Suspect::score);
+    return {.causes = winner.causes, .is_doubtful = winner.is_doubtful()};
   }
 
   /// For suspects that the target is known to have, it is enough that nothing speaks against them.
@@ -305,10 +306,10 @@ Diagnosis confirm_values(const std::vector<Explanation>& suspects, Expectation& 
   Diagnosis diagnosis = trial.run();
   const std::vector<Explanation> late = trial.late_suspects(answer, diagnosis.causes);
   if (late.empty()) return diagnosis;
-  const Explanation winner = Trial(late, example, witness).run().causes;
+  Diagnosis second = Trial(late, example, witness).run();
   const bool only_adds =
-      !diagnosis.causes.empty() && std::ranges::includes(winner, diagnosis.causes);
-  if (!winner.empty() && !only_adds) diagnosis.causes = winner;
+      !diagnosis.causes.empty() && std::ranges::includes(second.causes, diagnosis.causes);
+  if (!second.causes.empty() && !only_adds) return second;
   return diagnosis;
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "poolcheck/core/spelling.hpp"
 #include "poolcheck/formats/files.hpp"
@@ -31,6 +32,7 @@ Json entry_of(const Finding& finding) {
              {"id", finding.id},
              {"target", identity_of(finding.target)},
              {"opsets", Json::array({finding.shrunk.opset.family})}};
+  if (!finding.parts.empty()) entry["parts"] = finding.parts;
   const Cause* cause = finding.cause ? &cause_named(*finding.cause) : nullptr;
   if (cause != nullptr) entry["cause"] = cause->name;
   if (cause != nullptr && cause->symptom == Cause::Symptom::wrong_answer) return entry;
@@ -46,9 +48,20 @@ Json entry_of(const Finding& finding) {
   return entry;
 }
 
+std::set<std::string> ids_of(const Json& entry) {
+  const std::vector<std::string> parts = optional_names(entry, "parts");
+  std::set ids(parts.begin(), parts.end());
+  if (const Json* id = find_member(entry, "id")) ids.insert(id->get<std::string>());
+  return ids;
+}
+
 /// Makes `entry` cover what `old`, which is for the same finding, has covered.
 void widen(Json& entry, const Json& old) {
   entry["reason"] = old.at("reason");
+  std::set<std::string> ids = ids_of(entry);
+  ids.merge(ids_of(old));
+  entry["id"] = old.at("id");
+  if (ids.size() > 1) entry["parts"] = ids;
   for (const char* key : {"ops", "dtypes", "situations"}) {
     std::vector<std::string> names = optional_names(entry, key);
     std::vector<std::string> former = optional_names(old, key);
@@ -124,8 +137,8 @@ class Update {
   std::string accept(const Finding& finding, const Result& result) {
     Paragraph fresh{entry_of(finding)};
     const auto is_its = [&](const Paragraph& old) {
-      const Json* id = find_member(old.entry, "id");
-      return id != nullptr && *id == finding.id;
+      return std::ranges::any_of(ids_of(old.entry),
+                                 [&](const std::string& id) { return finding.has_id(id); });
     };
     for (std::size_t number = 0; number < entries_.size(); ++number) {
       if (!is_its(entries_[number]) || use_of(number, result) == nullptr) continue;

@@ -39,7 +39,7 @@ FormerFinding carried_over(const Finding& old, const Changes& changes) {
 /// operators.
 bool is_same_finding(const FormerFinding& old, const Finding& later) {
   const bool are_unnamed = !old.finding->cause && !later.cause;
-  return old.id == later.id ||
+  return later.has_id(old.id) || later.shares_id_with(*old.finding) ||
          ((are_unnamed || old.finding->ops.empty()) &&
           std::ranges::count(later.aliases, old.id) > 0) ||
          ((are_unnamed || later.ops.empty()) &&

@@ -7,6 +7,7 @@
 
 #include "poolcheck/generators/capabilities.hpp"
 #include "poolcheck/suites/result.hpp"
+#include "poolcheck/suites/results/joins.hpp"
 #include "poolcheck/suites/results/kindred.hpp"
 
 namespace poolcheck {
@@ -27,6 +28,7 @@ struct Dossier {
   Circumstances circumstances;
   Origins origins;
   std::set<std::string> reasons;
+  std::set<std::string> parts;
   std::set<std::string> aliases;
   std::set<Opset> opsets;
   std::set<std::string> ops;
@@ -35,18 +37,23 @@ struct Dossier {
 
   void add(const FailureGroup& group, const Contribution& contribution) {
     const auto order = [](const Contribution& one) {
-      return std::tuple<bool, bool, const std::vector<double>&>(
-          !one.finding.reasons.empty(), one.shrunk.failures == 0, one.preference);
+      // Beside failures with no cause, a name has been withheld.
+      return std::tuple<bool, bool, bool, const std::vector<double>&>(
+          one.finding.cause.has_value(), !one.finding.reasons.empty(), one.shrunk.failures == 0,
+          one.preference);
     };
     if (shown == nullptr || order(contribution) < order(*shown)) shown = &contribution;
     circumstances.merge(group.circumstances);
     add_origins(origins, group.origins);
     reasons.insert(contribution.finding.reasons.begin(), contribution.finding.reasons.end());
+    parts.insert(contribution.finding.id);
     aliases.insert(contribution.finding.aliases.begin(), contribution.finding.aliases.end());
   }
 
-  Finding close(const Capabilities& declared) const {
+  Finding close(const std::string& id, const Capabilities& declared) const {
     Finding finding = shown->finding;
+    finding.id = id;
+    if (parts.size() > 1) finding.parts.assign(parts.begin(), parts.end());
     finding.count = count;
     finding.accepted_count = accepted_count;
     finding.reasons.assign(reasons.begin(), reasons.end());
@@ -69,13 +76,6 @@ struct Dossier {
   }
 };
 
-/// Two builds of one runtime have the same ids.
-using DossierKey = std::pair<std::string, std::string>;
-
-DossierKey key_of(const Contribution& contribution) {
-  return {contribution.finding.target, contribution.finding.id};
-}
-
 Capabilities declaration_of(const std::string& target, const Result& result) {
   const auto summary = std::ranges::find(result.targets, target, &TargetSummary::name);
   if (summary == result.targets.end()) return {};
@@ -90,35 +90,24 @@ Tally& tally_of(Result& result, const FailedVerdicts& verdicts) {
   return cell->tally;
 }
 
-}  // namespace
-
-void FailureGroup::merge(FailureGroup other) {
-  add_origins(origins, other.origins);
-  circumstances.merge(other.circumstances);
-  if (!rank.empty() && rank <= other.rank) return;
-  rank = std::move(other.rank);
-  if (!other.contributions.empty()) contributions = std::move(other.contributions);
-}
-
-void Evidence::merge(Evidence other) {
-  for (auto& [key, group] : other.groups) groups[key].merge(std::move(group));
-  for (const auto& [verdicts, count] : other.counts) counts[verdicts] += count;
-}
-
-void draw_conclusions(const Evidence& evidence, Result& result) {
-  std::map<DossierKey, Dossier> dossiers;
+void set_findings(const Evidence& evidence, const Joins& joins, Result& result) {
+  const auto whole_of = [&](const Contribution& part) {
+    const auto join = joins.find(key_of(part.finding));
+    return FindingKey(part.finding.target, join == joins.end() ? part.finding.id : join->second);
+  };
+  std::map<FindingKey, Dossier> dossiers;
   for (const auto& [key, group] : evidence.groups) {
     for (const Contribution& contribution : group.contributions)
-      dossiers[key_of(contribution)].add(group, contribution);
+      dossiers[whole_of(contribution)].add(group, contribution);
   }
   for (Cell& cell : result.cells) cell.tally.failed = cell.tally.accepted = 0;
   std::map<std::string, std::int64_t> covered;
   for (const auto& [verdicts, count] : evidence.counts) {
-    std::map<DossierKey, bool> is_new;
+    std::map<FindingKey, bool> is_new;
     std::set<std::string> entries;
     for (const std::string& group : verdicts.groups) {
       for (const Contribution& contribution : evidence.groups.at(group).contributions) {
-        is_new[key_of(contribution)] |= contribution.finding.reasons.empty();
+        is_new[whole_of(contribution)] |= contribution.finding.reasons.empty();
         entries.insert(contribution.entries.begin(), contribution.entries.end());
       }
     }
@@ -138,8 +127,29 @@ void draw_conclusions(const Evidence& evidence, Result& result) {
   for (EntryUse& use : result.baseline) use.covered = covered[use.place];
   result.findings.clear();
   for (const auto& [key, dossier] : dossiers)
-    result.findings.push_back(dossier.close(declaration_of(key.first, result)));
+    result.findings.push_back(dossier.close(key.second, declaration_of(key.first, result)));
   sort_findings(result.findings);
+}
+
+}  // namespace
+
+void FailureGroup::merge(FailureGroup other) {
+  add_origins(origins, other.origins);
+  circumstances.merge(other.circumstances);
+  if (!rank.empty() && rank <= other.rank) return;
+  rank = std::move(other.rank);
+  if (!other.contributions.empty()) contributions = std::move(other.contributions);
+}
+
+void Evidence::merge(Evidence other) {
+  for (auto& [key, group] : other.groups) groups[key].merge(std::move(group));
+  for (const auto& [verdicts, count] : other.counts) counts[verdicts] += count;
+}
+
+void draw_conclusions(const Evidence& evidence, Result& result) {
+  set_findings(evidence, {}, result);
+  const Joins joins = joins_among(result.findings, evidence);
+  if (!joins.empty()) set_findings(evidence, joins, result);
   note_kindred_findings(result);
 }
 

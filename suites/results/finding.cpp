@@ -30,6 +30,15 @@ FailureKind kind_named(const std::string& name) {
   return static_cast<FailureKind>(found - kFailureKindNames.begin());
 }
 
+bool Finding::has_id(std::string_view other) const {
+  return id == other || std::ranges::count(parts, other) > 0;
+}
+
+bool Finding::shares_id_with(const Finding& other) const {
+  return has_id(other.id) ||
+         std::ranges::any_of(other.parts, [&](const std::string& part) { return has_id(part); });
+}
+
 std::string finding_id(const std::string& target, const std::string& family,
                        const std::string& cause) {
   return id_of(fmt::format("{}\n{}\n{}", identity_of(target), family, cause));

@@ -50,10 +50,15 @@ void keep_common(std::vector<std::string>& items, const std::vector<std::string>
 
 void add_finding(Finding& sum, Finding more) {
   constexpr std::size_t kMostListed = 10;
+  // Whichever case is shown, the id is the first run's.
+  const std::string id = sum.id;
+  if (sum.id != more.id) unite(more.parts, {sum.id, more.id});
   const auto drawbacks = [](const Finding& one) { return std::pair(one.accepted(), one.flaky); };
   if (drawbacks(more) == drawbacks(sum) ? is_simpler(more.shrunk, sum.shrunk)
                                         : drawbacks(more) < drawbacks(sum))
     std::swap(sum, more);
+  sum.id = id;
+  unite(sum.parts, more.parts);
   sum.count += more.count;
   sum.accepted_count += more.accepted_count;
   unite(sum.reasons, more.reasons);
@@ -228,9 +233,16 @@ void add_result(Result& sum, Result more) {
         use.tried += other.tried;
         use.covered += other.covered;
       });
-  add_by(
-      sum.findings, std::move(more.findings),
-      [](const Finding& one) { return std::tie(one.target, one.id); }, add_finding);
+  for (Finding& finding : more.findings) {
+    const auto same = std::ranges::find_if(sum.findings, [&](const Finding& one) {
+      return one.target == finding.target && one.shares_id_with(finding);
+    });
+    if (same == sum.findings.end()) {
+      sum.findings.push_back(std::move(finding));
+    } else {
+      add_finding(*same, std::move(finding));
+    }
+  }
   sort_findings(sum.findings);
 }
 

@@ -31,10 +31,11 @@ Outcome run_to_the_end(Worker& worker, const Case& question, const std::string& 
 
 }  // namespace
 
-Prober::Prober(Laboratory& laboratory, Seconds timeout, std::string path)
+Prober::Prober(Laboratory& laboratory, Seconds timeout, std::string path, int edition)
     : laboratory_(laboratory),
       timeout_(timeout),
       path_(std::move(path)),
+      edition_(edition),
       timeouts_left_(hangs_allowed(timeout)),
       worker_(timeout == laboratory.timeout() ? laboratory.idle_worker() : nullptr),
       is_worker_used_(worker_ != nullptr) {
@@ -83,12 +84,17 @@ std::optional<Outcome> Prober::ask_anew(Expectation& expectation) {
   return outcome;
 }
 
+Verdict Prober::verdict_on(Expectation& expectation, const Outcome& outcome) const {
+  Verdict verdict = reach_verdict(expectation, outcome, laboratory_.target(), laboratory_.policy());
+  for (Fault& fault : verdict.faults) keep_edition(fault.suspects, edition_);
+  return verdict;
+}
+
 std::optional<Fault> Prober::fault_in(Expectation& expectation,
                                       const std::optional<Outcome>& outcome,
                                       const Wanted& is_wanted) const {
   if (!outcome) return std::nullopt;
-  Verdict verdict =
-      reach_verdict(expectation, *outcome, laboratory_.target(), laboratory_.policy());
+  Verdict verdict = verdict_on(expectation, *outcome);
   for (Fault& fault : verdict.faults) {
     if (is_wanted(fault)) return std::move(fault);
   }
@@ -109,8 +115,7 @@ std::optional<std::vector<Fault>> Prober::faults_in(const Case& question) {
   Expectation expectation(question, laboratory_.policy().accumulation);
   const std::optional<Outcome> outcome = ask(expectation);
   if (!outcome) return std::nullopt;
-  Verdict verdict =
-      reach_verdict(expectation, *outcome, laboratory_.target(), laboratory_.policy());
+  Verdict verdict = verdict_on(expectation, *outcome);
   if (!verdict.judgement.supported) return std::nullopt;
   return std::move(verdict.faults);
 }

@@ -116,6 +116,7 @@ void CaseView::add(const std::string& name, const Attribute& attribute) {
     if (const auto* flag = std::get_if<bool>(&item)) added.ints.push_back(*flag ? 1 : 0);
     if (const auto integer = as_integer(item)) added.ints.push_back(*integer);
     if (const auto real = as_real(item)) added.reals.push_back(*real);
+    if (std::holds_alternative<std::monostate>(item)) added.reals.push_back(kNaN);
     if (const auto* text = std::get_if<std::string>(&item)) added.strings.push_back(text->c_str());
   }
   const std::size_t count = attribute.items.size();

@@ -171,6 +171,26 @@ TEST(Findings, TheEntryForOneSlipCoversAllItsOperatorsAndNoOtherSlip) {
   EXPECT_FALSE(gate_on("row-tail-dropped+channel-tail-shifted", "onnx:22", 2, options).passed());
 }
 
+// The id is the one that version 0.2.0 gave, whose catalogue had no cause for it.
+TEST(Findings, TheEntryForASlipStillHoldsOnceTheSlipHasACause) {
+  const auto run_with = [](const std::string& id) {
+    std::istringstream text(R"({"format": 1, "entries": [{"reason": "r", "target": "mutant", )"
+                            R"("ops": ["LpPool"], "id": ")" +
+                            id + R"("}]})");
+    RunOptions options;
+    options.policy.baseline.add(text, "known.json");
+    const Case question = parse_case(R"({"opset": "onnx:22", "op": "LpPool", "attributes":
+        {"kernel_shape": [2]}, "input": {"dtype": "f32", "shape": [1, 1, 3], "data": [0, 0, 1]}})");
+    Targets targets;
+    targets.push_back(std::make_unique<Target>("mutant", [] { return make_mutant("lp-epsilon"); }));
+    return run_replay({{{question, "one"}}}, targets, options);
+  };
+  EXPECT_TRUE(run_with("2223dd72ce42").passed());
+  const Result beside_another = run_with("0123456789ab");
+  EXPECT_FALSE(beside_another.passed());
+  EXPECT_EQ(beside_another.findings.at(0).cause, "lp-adds-epsilon");
+}
+
 TEST(Conditions, AFalseOneIsToldFromATrueOne) {
   const Slip& slip = slip_named("row-tail-dropped");
   const Finding finding{.ops = {"MaxPool"}};

@@ -1,4 +1,6 @@
 // Attributes that are ignored, or read as something else.
+#include <array>
+#include <string_view>
 #include <utility>
 
 #include "poolcheck/reference/geometry.hpp"
@@ -58,14 +60,47 @@ void misorder_pads(Case& question, const Plan& plan, int variant) {
   });
 }
 
-void take_other_default_stride(Case& question, const Plan& plan, int /*variant*/) {
+/// Variant 1 does so only for an empty list, and variant 2 only where there is none.
+void take_other_default_stride(Case& question, const Plan& plan, int variant) {
+  bool is_empty_list = false;
   for (const char* name : {"stride", "strides"}) {
     const auto given = question.attributes.find(name);
-    if (given != question.attributes.end() && !given->second.items.empty()) return;
+    if (given == question.attributes.end()) continue;
+    if (!given->second.items.empty()) return;
+    is_empty_list = true;
   }
+  if (variant == (is_empty_list ? 2 : 1)) return;
   std::vector<Axis> axes = plan.axes;
   for (Axis& axis : axes) axis.stride = axis.stride == 1 ? axis.kernel : 1;
   set_field(question, &Axis::stride, axes);
+}
+
+/// Attributes that may have one value for all axes, and what each is where it has no effect.
+constexpr std::array<std::pair<std::string_view, std::int64_t>, 3> kBroadcast{
+    {{"stride", 1}, {"padding", 0}, {"dilation", 1}}};
+
+void apply_to_one_axis(Case& question, const Plan& plan, int variant) {
+  const auto& [name, neutral] = kBroadcast.at(variant / 2);
+  const auto given = question.attributes.find(name);
+  if (given == question.attributes.end() || given->second.items.size() != 1) return;
+  Shape values(plan.axes.size(), neutral);
+  const std::int64_t value = as_integer(given->second.items.front()).value_or(neutral);
+  (variant % 2 == 0 ? values.back() : values.front()) = value;
+  if (values.size() > 1 && value != neutral) given->second = Attribute::list(values);
+}
+
+void ignore_stride(Case& question, const Plan& plan, int variant) {
+  std::vector<Axis> axes = plan.axes;
+  for (Axis& axis : axes) axis.stride = variant == 0 ? 1 : axis.kernel;
+  if (axes != plan.axes) set_field(question, &Axis::stride, axes);
+}
+
+void swap_stride_and_dilation(Case& question, const Plan& plan, int /*variant*/) {
+  std::vector<Axis> axes = plan.axes;
+  for (Axis& axis : axes) std::swap(axis.stride, axis.dilation);
+  if (axes == plan.axes || !(takes(question, "dilations") || takes(question, "dilation"))) return;
+  set_field(question, &Axis::stride, axes);
+  set_field(question, &Axis::dilation, axes);
 }
 
 }  // namespace
@@ -105,6 +140,13 @@ std::vector<Cause> attribute_causes() {
              if (modes.rounds_up && modes.padding == PaddingMode::valid)
                set_pads(question, plan.axes);
            }},
+      {.name = "rounds-valid-down",
+       .sentence = "ignores ceil mode under VALID padding: follows onnx here",
+       .edition = 2,
+       .respell =
+           [](Case& question, const Plan&, int) {
+             if (modes_of(question).padding == PaddingMode::valid) set_ceil(question, false);
+           }},
       {.name = "ignores-pads",
        .sentence = "ignores the given pads",
        .respell =
@@ -117,6 +159,14 @@ std::vector<Cause> attribute_causes() {
        .sentence = "ignores the padding mode, and takes the given pads or none",
        .respell = [](Case& question, const Plan&,
                      int) { set_padding(question, PaddingMode::given); }},
+      {.name = "pads-under-valid",
+       .sentence = "applies the given pads although the padding mode is VALID",
+       .edition = 2,
+       .respell =
+           [](Case& question, const Plan&, int) {
+             if (modes_of(question).padding == PaddingMode::valid)
+               set_padding(question, PaddingMode::given);
+           }},
       {.name = "symmetric-pads",
        .sentence = "takes one of the two pads of an axis for both: follows torch here",
        .variants = 2,
@@ -124,6 +174,17 @@ std::vector<Cause> attribute_causes() {
            [](Case& question, const Plan& plan, int variant) {
              change_given_pads(question, plan, [&](Axis& axis, std::size_t, const auto&) {
                axis.pad_begin = axis.pad_end = variant == 0 ? axis.pad_begin : axis.pad_end;
+             });
+           }},
+      {.name = "ignores-one-pad",
+       .sentence = "ignores the given pads at one end",
+       .variants = 2,
+       .edition = 2,
+       .respell =
+           [](Case& question, const Plan& plan, int variant) {
+             if (takes(question, "padding")) return;
+             change_given_pads(question, plan, [&](Axis& axis, std::size_t, const auto&) {
+               (variant == 0 ? axis.pad_end : axis.pad_begin) = 0;
              });
            }},
       {.name = "swaps-pads",
@@ -157,7 +218,23 @@ std::vector<Cause> attribute_causes() {
        .respell = mix_up_pads},
       {.name = "wrong-default-stride",
        .sentence = "confuses the default stride of torch, the kernel, with that of the others, 1",
+       .variants = 3,
+       .edition = 2,
        .respell = take_other_default_stride},
+      {.name = "does-not-broadcast",
+       .sentence = "applies a stride, padding or dilation that is given once to one axis only",
+       .variants = 2 * kBroadcast.size(),
+       .edition = 2,
+       .respell = apply_to_one_axis},
+      {.name = "ignores-stride",
+       .sentence = "ignores the stride, and takes 1 or the kernel for it",
+       .variants = 2,
+       .edition = 2,
+       .respell = ignore_stride},
+      {.name = "swaps-stride-and-dilation",
+       .sentence = "takes the stride for the dilation, and the reverse",
+       .edition = 2,
+       .respell = swap_stride_and_dilation},
       {.name = "ignores-format",
        .sentence = "reads channels-last data as planar",
        .respell = [](Case& question, const Plan&, int) { question.attributes.erase("format"); }}};

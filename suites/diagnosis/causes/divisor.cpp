@@ -57,19 +57,50 @@ void count_gaps(SeenWindow& window, int /*variant*/) {
   }
 }
 
+/// Variant 0 leaves the end pad out, and variant 1 the begin pad.
+void count_one_pad(SeenWindow& window, int variant) {
+  if (window.plan.divisor.count != Count::padded_taps) return;
+  window.divisor = 1;
+  for (std::size_t i = 0; i < window.spans.size(); ++i) {
+    const Axis& axis = window.plan.axes[i];
+    const Span& span = window.spans[i];
+    window.divisor *= variant == 0
+                          ? span.taps_before(axis.input)
+                          : span.taps_before(axis.input + axis.pad_end) - span.taps_before(0);
+  }
+}
+
+/// The first axis or the last, and in variants 2 and 3 that one's count stands for each of them.
+void count_wrong_axes(SeenWindow& window, int variant) {
+  const std::size_t axes = window.spans.size();
+  if (window.plan.divisor.count == Count::fixed || axes < 2) return;
+  const std::size_t chosen = variant % 2 == 0 ? 0 : axes - 1;
+  window.divisor = 1;
+  for (std::size_t i = 0; i < axes; ++i) {
+    if (variant >= 2 || i != chosen)
+      window.divisor *= window.counted_taps(variant < 2 ? i : chosen);
+  }
+}
+
+constexpr int kRoundings = 5;
+
+/// In the later half of the variants the sum has wrapped around, as the opsets allow.
 void round_otherwise(Reduced& reduced, const SeenWindow& window, int variant) {
   if (is_float(window.plan.type) || window.divisor == 0) return;
   Number sum = 0;
   for (const SeenTap& tap : window.taps) sum += tap.is_read ? tap.value : 0;
   const Number quotient = sum / static_cast<Number>(window.divisor);
+  const Number wrapped = reduced.expectation.alternative;
+  const bool wraps = variant >= kRoundings && !std::isnan(wrapped) && wrapped != reduced.value;
+  if (wraps) reduced.value = wrapped;
   // Past this the quotient has too few digits left to tell the roundings apart.
-  if (std::abs(sum) > 0x1p52L) {
-    reduced.expectation.values.add(reduced.value - 1);
-    return reduced.expectation.values.add(reduced.value + 1);
+  if (wraps || std::abs(sum) > 0x1p52L) {
+    reduced.expectation.values = {reduced.value - 1, reduced.value + 1};
+    return;
   }
   reduced.value = std::array{std::trunc(quotient), std::floor(quotient), std::round(quotient),
                              std::floor(quotient + 0.5L), std::nearbyint(quotient)}
-                      .at(variant);
+                      .at(variant % kRoundings);
   reduced.expectation.values = {reduced.value, reduced.value};
 }
 
@@ -102,6 +133,13 @@ std::vector<Cause> divisor_causes() {
              Divisor& divisor = meaning.plan.divisor;
              if (divisor.count != Count::fixed) divisor = {Count::real_taps};
            }},
+      {.name = "counts-one-pad",
+       .sentence = "counts the padding of only one end in the divisor",
+       .scope = average,
+       .needs = Cause::Needs::border,
+       .variants = 2,
+       .edition = 2,
+       .read = count_one_pad},
       {.name = "inverts-pad-counting",
        .sentence = "counts padding in the divisor exactly when the case says not to",
        .scope = average,
@@ -133,11 +171,18 @@ std::vector<Cause> divisor_causes() {
        .sentence = "gives the sum of a window, or its norm, without dividing it",
        .scope = sums,
        .replan = [](Meaning& meaning, int) { meaning.plan.divisor = {}; }},
+      {.name = "divisor-of-wrong-axes",
+       .sentence = "leaves an axis out of the divisor, or takes the window to be square",
+       .scope = average,
+       .variants = 4,
+       .edition = 2,
+       .read = count_wrong_axes},
       {.name = "wrong-integer-rounding",
        .sentence = "rounds an integer average in another way than the opset does",
        .scope = average,
        .needs = Cause::Needs::integers,
-       .variants = 5,
+       .variants = 2 * kRoundings,
+       .edition = 2,
        .write = round_otherwise}};
 }
 

@@ -34,6 +34,29 @@ void number_padded_input(SeenWindow& window, int variant) {
   });
 }
 
+/// It counts from the start of the window, or in variant 1 from the first tap on the input.
+void number_without_dilation(SeenWindow& window, int variant) {
+  if (!has_dilation(window.plan)) return;
+  window.for_each_tap([&](SeenTap& tap, const Shape& position) {
+    for (std::size_t i = 0; i < position.size() && tap.index != SeenTap::kAnyIndex; ++i) {
+      const Span& span = window.spans[i];
+      const std::int64_t offset =
+          position[i] - span.first - (variant * span.taps_before(0) * span.step);
+      tap.index += ((offset / span.step) - offset) * window.plan.indices->axis_steps[i];
+    }
+  });
+}
+
+/// Variant 0 takes the output's sizes, and variant 1 the size of the axis itself for the next
+/// one's.
+void number_with_wrong_rows(Meaning& meaning, int variant) {
+  const std::vector<Axis>& axes = meaning.plan.axes;
+  Shape& steps = meaning.plan.indices->axis_steps;
+  if (meaning.modes.column_major || std::ranges::count(steps, 0) > 0) return;
+  for (std::size_t i = axes.size() - 1; i-- > 0;)
+    steps[i] = steps[i + 1] * (variant == 0 ? axes[i + 1].output : axes[i].input);
+}
+
 void number_column_major(Meaning& meaning, int /*variant*/) {
   std::int64_t step = 1;
   for (std::size_t i = 0; i < meaning.plan.axes.size(); ++i) {
@@ -128,6 +151,27 @@ std::vector<Cause> index_causes() {
              std::int64_t number = 0;
              window.for_each_tap([&](SeenTap& tap, const Shape&) { tap.index = number++; });
            }},
+      {.name = "indices-ignore-dilation",
+       .sentence = "leaves the dilation out when it turns the number of a tap into an index",
+       .scope = indices,
+       .needs = Cause::Needs::dilation,
+       .variants = 2,
+       .edition = 2,
+       .read = number_without_dilation},
+      {.name = "indices-wrong-row-length",
+       .sentence = "numbers indices with the output's width, or with the height, as a row's length",
+       .scope = indices,
+       .variants = 2,
+       .edition = 2,
+       .replan = number_with_wrong_rows},
+      {.name = "indices-from-one",
+       .sentence = "counts indices from 1",
+       .scope = indices,
+       .edition = 2,
+       .read =
+           [](SeenWindow& window, int) {
+             for (SeenTap& tap : window.taps) tap.index += tap.index == SeenTap::kAnyIndex ? 0 : 1;
+           }},
       {.name = "narrow-indices",
        .sentence = "keeps indices in 8 or 16 bits, where they wrap around",
        .scope = indices,
@@ -151,6 +195,17 @@ std::vector<Cause> index_causes() {
                    "the type",
        .scope = indices,
        .read = leave_index_unset},
+      {.name = "index-misses-nan",
+       .sentence = "lets a NaN win a maximum, but does not give its index",
+       .scope = indices,
+       .needs = Cause::Needs::nan,
+       .edition = 2,
+       .read =
+           [](SeenWindow& window, int) {
+             for (SeenTap& tap : window.taps) {
+               if (std::isnan(tap.value)) tap.index = SeenTap::kAnyIndex;
+             }
+           }},
       {.name = "ignores-index-type",
        .sentence = "gives indices of the other integer type",
        .scope = indices,

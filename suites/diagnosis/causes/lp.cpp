@@ -1,5 +1,6 @@
 // The formula of an Lp pool.
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "poolcheck/suites/diagnosis/causes/causes.hpp"
@@ -32,7 +33,26 @@ void use_narrow_exponent(Reduced& reduced, const SeenWindow& window, int variant
   values.high = std::pow(values.high, narrow / exact) * (1 + slack);
 }
 
-/// In variant 1 an Lp pool is a mean of the other taps, times the kernel's volume.
+void sum_powers(Meaning& meaning, int /*variant*/) { meaning.reduction = Reduction::average; }
+
+void raise_to_p(SeenWindow& window, int /*variant*/) {
+  for (SeenTap& tap : window.taps)
+    tap.value = power(window.plan.absolute ? std::abs(tap.value) : tap.value, window.plan.p);
+}
+
+/// The bounds of an average leave no room for the error of the powers.
+void allow_for_powers(Reduced& reduced, const SeenWindow& window, int /*variant*/) {
+  ValueSet& values = reduced.expectation.values;
+  if (!values.has_interval()) return;
+  const Number error = 16 * traits(window.plan.type).unit_roundoff;
+  values.low -= error * std::abs(values.low);
+  values.high += error * std::abs(values.high);
+}
+
+constexpr auto kEpsilons = std::to_array<Number>({1e-5L, 1e-6L, 1e-7L, 1e-8L, 1e-10L, 1e-12L});
+
+/// In variant 1 an Lp pool is a mean of the other taps, times the kernel's volume. In variant 2 a
+/// NaN still counts in the divisor.
 void skip_nan_in_sum(SeenWindow& window, int variant) {
   std::int64_t skipped = 0;
   for (SeenTap& tap : window.taps) {
@@ -41,6 +61,7 @@ void skip_nan_in_sum(SeenWindow& window, int variant) {
     ++skipped;
   }
   const std::int64_t volume = std::ssize(window.taps);
+  if (variant == 2) return;
   if (window.plan.divisor.count != Divisor::Count::fixed) {
     window.divisor -= skipped;
   } else if (variant == 1 && window.plan.reduction == Reduction::lp && skipped < volume) {
@@ -75,21 +96,17 @@ std::vector<Cause> lp_causes() {
       {.name = "lp-without-root",
        .sentence = "gives the sum of the powers without taking its root",
        .scope = lp,
-       .replan = [](Meaning& meaning, int) { meaning.reduction = Reduction::average; },
+       .replan = sum_powers,
+       .read = raise_to_p,
+       .write = allow_for_powers},
+      {.name = "lp-adds-epsilon",
+       .sentence = "adds a small constant to the sum of the powers",
+       .scope = lp,
+       .variants = kEpsilons.size(),
+       .edition = 2,
        .read =
-           [](SeenWindow& window, int) {
-             for (SeenTap& tap : window.taps)
-               tap.value =
-                   power(window.plan.absolute ? std::abs(tap.value) : tap.value, window.plan.p);
-           },
-       .write =
-           [](Reduced& reduced, const SeenWindow& window, int) {
-             // The bounds of an average leave no room for the error of the powers.
-             ValueSet& values = reduced.expectation.values;
-             if (!values.has_interval()) return;
-             const Number error = 16 * traits(window.plan.type).unit_roundoff;
-             values.low -= error * std::abs(values.low);
-             values.high += error * std::abs(values.high);
+           [](SeenWindow& window, int variant) {
+             window.taps.push_back({root(kEpsilons.at(variant), window.plan.p)});
            }},
       {.name = "lp-divided",
        .sentence = "divides the norm by the number of elements: follows tract here",
@@ -136,8 +153,19 @@ std::vector<Cause> lp_causes() {
        .sentence = "leaves NaN out of a sum, as if it were padding",
        .scope = sums,
        .needs = Cause::Needs::nan,
-       .variants = 2,
-       .read = skip_nan_in_sum}};
+       .variants = 3,
+       .edition = 2,
+       .read = skip_nan_in_sum},
+      {.name = "infinite-sum-is-nan",
+       .sentence = "turns an infinite sum into NaN",
+       .scope = sums,
+       .needs = Cause::Needs::floats,
+       .edition = 2,
+       .write = [](Reduced& reduced, const SeenWindow&, int) {
+         ValueSet& values = reduced.expectation.values;
+         values.nan = values.nan || values.plus_infinity || values.minus_infinity;
+         if (std::isinf(reduced.value)) reduced.value = kNaN;
+       }}};
 }
 
 }  // namespace poolcheck

@@ -1,5 +1,6 @@
 // What a maximum starts from, and how it compares.
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "poolcheck/suites/diagnosis/causes/causes.hpp"
@@ -11,6 +12,29 @@ namespace {
 void start_from(SeenWindow& window, Number start) {
   const auto reaches = [&](const SeenTap& tap) { return tap.is_read && tap.value >= start; };
   if (std::ranges::none_of(window.taps, reaches)) window.taps.push_back({start});
+}
+
+/// What people write for "very negative".
+constexpr auto kStartConstants =
+    std::to_array<Number>({-100, -127, -1e3, -9999, -1e4, -32767, -65504, -99999, -1e5, -1e6, -1e8,
+                           -1e9, INT32_MIN, -1e10, -1e20, -1e30, -1e37, -1e38});
+
+/// The odd variants only fill the taps off the input.
+void start_from_constant(SeenWindow& window, int variant) {
+  if (variant % 2 == 1 && window.count(SeenTap::Place::input) == std::ssize(window.taps)) return;
+  const ElementType type = window.plan.type;
+  const Number start = kStartConstants.at(variant / 2);
+  // It may have been written as a float.
+  if (start > traits(type).lowest)
+    start_from(window, is_float(type) ? round_to(type, round_to(ElementType::f32, start)) : start);
+}
+
+/// Lets 0 compete in the taps that `is_filled` picks by their place.
+template <class IsFilled>
+void fill_with_zeros(SeenWindow& window, IsFilled is_filled) {
+  for (SeenTap& tap : window.taps) {
+    if (is_filled(tap.place)) tap = {0, SeenTap::kAnyIndex, tap.place};
+  }
 }
 
 bool reads_nan(const SeenTap& tap) { return tap.is_read && std::isnan(tap.value); }
@@ -39,11 +63,20 @@ std::vector<Cause> maximum_causes() {
        .variants = 2,
        .read =
            [](SeenWindow& window, int variant) {
-             for (SeenTap& tap : window.taps) {
-               const bool is_filled = tap.place == SeenTap::Place::padding ||
-                                      (variant == 0 && tap.place == SeenTap::Place::overhang);
-               if (is_filled) tap = {0, SeenTap::kAnyIndex, tap.place};
-             }
+             fill_with_zeros(window, [&](SeenTap::Place place) {
+               return variant == 0 ? place != SeenTap::Place::input
+                                   : place == SeenTap::Place::padding;
+             });
+           }},
+      {.name = "zero-overhang",
+       .sentence = "lets ceil overhang, though not padding, take part in a maximum as 0",
+       .scope = maximum,
+       .needs = Cause::Needs::border,
+       .edition = 2,
+       .read =
+           [](SeenWindow& window, int) {
+             fill_with_zeros(
+                 window, [](SeenTap::Place place) { return place == SeenTap::Place::overhang; });
            }},
       {.name = "starts-at-zero",
        .sentence = "starts a maximum at 0",
@@ -78,6 +111,13 @@ std::vector<Cause> maximum_causes() {
              const ElementType type = variant == 1 ? ElementType::f32 : window.plan.type;
              start_from(window, round_to(window.plan.type, traits(type).lowest));
            }},
+      {.name = "finite-fill",
+       .sentence = "starts or pads a maximum with a constant such as -1e30, not with -inf",
+       .scope = maximum,
+       .needs = Cause::Needs::deep_maximum,
+       .variants = 2 * kStartConstants.size(),
+       .edition = 2,
+       .read = start_from_constant},
       {.name = "skips-nan",
        .sentence = "skips NaN in a maximum",
        .scope = maximum,
@@ -106,6 +146,12 @@ std::vector<Cause> maximum_causes() {
                return value < middle ? value - type.lowest : value - type.highest - 1;
              });
            }},
+      {.name = "compares-magnitudes",
+       .sentence = "takes the element of the greatest magnitude for the maximum",
+       .scope = maximum,
+       .edition = 2,
+       .read = [](SeenWindow& window,
+                  int) { compare_by(window, [](Number value) { return std::abs(value); }); }},
       {.name = "compares-bits",
        .sentence = "compares floats by their bits as integers, which reverses the negative ones",
        .scope = maximum,

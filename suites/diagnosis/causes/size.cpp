@@ -33,6 +33,52 @@ void change_counted_axes(Meaning& meaning, Change change) {
   }
 }
 
+/// All of them; those that start right at the end; those of the last axis; or those of the others.
+void keep_late_windows(Meaning& meaning, int variant) {
+  if (rounding_of(meaning) != Rounding::up) return;
+  change_counted_axes(meaning, [&](Axis& axis) {
+    const bool is_last = &axis == &meaning.plan.axes.back();
+    const std::int64_t windows = window_count(axis, Rounding::up);
+    const bool is_at_end = (axis.output * axis.stride) - axis.pad_begin == axis.input;
+    if (variant == 1 && is_at_end) axis.output = std::min(axis.output + 1, windows);
+    if (variant == 0 || variant == (is_last ? 2 : 3)) axis.output = windows;
+  });
+}
+
+/// Variant 0 drops one window at most.
+void test_lateness_without_pad(Meaning& meaning, int variant) {
+  if (rounding_of(meaning) != Rounding::up) return;
+  change_counted_axes(meaning, [&](Axis& axis) {
+    const std::int64_t windows = window_count(axis, Rounding::up);
+    const std::int64_t timely = divide(axis.input, axis.stride, Rounding::up);
+    if (axis.pad_begin > 0 && windows > timely)
+      axis.output = std::min(axis.output, variant == 0 ? windows - 1 : timely);
+  });
+}
+
+/// The variant is how many late windows it then drops: none, one or all.
+void add_window_for_ceil(Meaning& meaning, int variant) {
+  if (rounding_of(meaning) != Rounding::up) return;
+  change_counted_axes(meaning, [&](Axis& axis) {
+    if (room(axis) % axis.stride != 0) return;
+    const std::int64_t before = std::exchange(axis.output, window_count(axis, Rounding::down) + 1);
+    const std::int64_t late = late_windows(axis);
+    axis.output -= variant == 2 ? late : std::min<std::int64_t>(late, variant);
+    axis.output = std::max(axis.output, before);
+  });
+}
+
+void size_with_one_pad(Meaning& meaning, int variant) {
+  change_counted_axes(meaning, [&](Axis& axis) {
+    Axis like = axis;
+    const bool omits_end = variant % 2 == 0;
+    const std::int64_t lost = omits_end ? axis.pad_end : axis.pad_begin;
+    // The windows start where they did.
+    like.pad_end -= lost;
+    if (lost != 0) axis.output = recount(like, rounding_of(meaning), variant >= 2);
+  });
+}
+
 void split_padding(Axis& axis, std::int64_t total, const Modes& modes) {
   axis.pad_begin = (modes.padding == PaddingMode::same_lower ? total + 1 : total) / 2;
   axis.pad_end = total - axis.pad_begin;
@@ -89,12 +135,9 @@ std::vector<Cause> size_causes() {
   return {
       {.name = "keeps-late-window",
        .sentence = "keeps a ceil window that starts past the input: follows openvino:1 here",
-       .replan =
-           [](Meaning& meaning, int) {
-             if (rounding_of(meaning) != Rounding::up) return;
-             change_counted_axes(
-                 meaning, [](Axis& axis) { axis.output = window_count(axis, Rounding::up); });
-           }},
+       .variants = 4,
+       .edition = 2,
+       .replan = keep_late_windows},
       {.name = "drops-late-window",
        .sentence = "drops a ceil window that starts past the input: follows torch here",
        .variants = 3,
@@ -110,6 +153,16 @@ std::vector<Cause> size_causes() {
                axis.output = std::min(axis.output, like.output);
              });
            }},
+      {.name = "drops-every-late-window",
+       .sentence = "drops every ceil window that starts past the input, and not just the last",
+       .edition = 2,
+       .replan =
+           [](Meaning& meaning, int) {
+             change_counted_axes(meaning, [&](Axis& axis) {
+               if (axis.output < window_count(axis, rounding_of(meaning)))
+                 axis.output -= late_windows(axis);
+             });
+           }},
       {.name = "drops-padded-window",
        .sentence = "drops a window that starts in the end pad, even without ceil mode",
        .variants = 2,
@@ -123,15 +176,19 @@ std::vector<Cause> size_causes() {
       {.name = "late-test-ignores-pad",
        .sentence = "leaves the begin pad out when it asks whether the last ceil window starts past "
                    "the input",
-       .replan =
-           [](Meaning& meaning, int) {
-             if (rounding_of(meaning) != Rounding::up) return;
-             change_counted_axes(meaning, [](Axis& axis) {
-               const std::int64_t windows = window_count(axis, Rounding::up);
-               if (axis.pad_begin > 0 && (windows - 1) * axis.stride >= axis.input)
-                 axis.output = std::min(axis.output, windows - 1);
-             });
-           }},
+       .variants = 2,
+       .edition = 2,
+       .replan = test_lateness_without_pad},
+      {.name = "ceil-adds-window",
+       .sentence = "rounds up by adding a window, even where the last one fits exactly",
+       .variants = 3,
+       .edition = 2,
+       .replan = add_window_for_ceil},
+      {.name = "size-counts-one-pad",
+       .sentence = "counts only one of the two pads of an axis in the output size",
+       .variants = 4,
+       .edition = 2,
+       .replan = size_with_one_pad},
       {.name = "always-rounds-up",
        .sentence = "rounds the output size up although the case does not ask for ceil",
        .variants = 2,
@@ -205,6 +262,17 @@ std::vector<Cause> size_causes() {
              if (!meaning.modes.is_same()) return;
              for (Axis& axis : meaning.plan.axes)
                split_padding(axis, extent(axis) - 1, meaning.modes);
+           }},
+      {.name = "same-drops-odd-cell",
+       .sentence = "puts half of same padding at each end, and so loses the odd cell",
+       .edition = 2,
+       .replan =
+           [](Meaning& meaning, int) {
+             if (!meaning.modes.is_same()) return;
+             for (Axis& axis : meaning.plan.axes) {
+               axis.pad_begin = axis.pad_end = std::max<std::int64_t>(same_padding(axis), 0) / 2;
+               axis.output = window_count(axis, Rounding::down);
+             }
            }},
       {.name = "negative-same-padding",
        .sentence = "does not clamp negative same padding to 0, and so shifts the windows",

@@ -39,6 +39,26 @@ void bound_in_float32(Span& span, const Axis& axis, std::int64_t window, int var
   span.count = static_cast<std::int64_t>(std::ceil(bound(window + 1))) - span.first;
 }
 
+void use_one_length(Span& span, const Axis& axis, std::int64_t /*window*/, int variant) {
+  if (!axis.adaptive) return;
+  const Rounding rounding = variant == 0 ? Rounding::up : Rounding::down;
+  span.count = std::max<std::int64_t>(divide(axis.input, axis.output, rounding), 1);
+}
+
+void end_past_floor(Span& span, const Axis& axis, std::int64_t window, int /*variant*/) {
+  if (!axis.adaptive) return;
+  span.count = std::min(((window + 1) * axis.input / axis.output) + 1, axis.input) - span.first;
+}
+
+/// At the near end, the far one or both; or, in variant 3, only back into the padded input.
+void slide_inside(Span& span, const Axis& axis, std::int64_t /*window*/, int variant) {
+  if (axis.adaptive) return;
+  const bool is_padded = variant == 3;
+  if (variant != 0)
+    span.first = std::min(span.first, axis.input + (is_padded ? axis.pad_end : 0) - extent(axis));
+  if (variant != 1) span.first = std::max(span.first, is_padded ? -axis.pad_begin : 0);
+}
+
 /// Reads each tap off the input from the position that `move` gives it.
 template <class Move>
 void read_instead(SeenWindow& window, Move move) {
@@ -103,13 +123,9 @@ std::vector<Cause> window_causes() {
       {.name = "slides-window-inside",
        .sentence = "slides a window that reaches past the input back inside, instead of cutting it",
        .needs = Cause::Needs::border,
-       .variants = 3,
-       .respan =
-           [](Span& span, const Axis& axis, std::int64_t, int variant) {
-             if (axis.adaptive) return;
-             if (variant != 0) span.first = std::min(span.first, axis.input - extent(axis));
-             if (variant != 1) span.first = std::max<std::int64_t>(span.first, 0);
-           }},
+       .variants = 4,
+       .edition = 2,
+       .respan = slide_inside},
       {.name = "misses-last-tap",
        .sentence = "leaves the last element out of each window",
        .read =
@@ -144,6 +160,17 @@ std::vector<Cause> window_causes() {
        .needs = Cause::Needs::adaptive,
        .variants = 4,
        .respan = use_fixed_kernel},
+      {.name = "equal-adaptive-windows",
+       .sentence = "starts adaptive windows in the right places, but gives them all one length",
+       .needs = Cause::Needs::adaptive,
+       .variants = 2,
+       .edition = 2,
+       .respan = use_one_length},
+      {.name = "adaptive-end-past-floor",
+       .sentence = "rounds the end of an adaptive window up by adding 1, even where it is whole",
+       .needs = Cause::Needs::adaptive,
+       .edition = 2,
+       .respan = end_past_floor},
       {.name = "float32-adaptive-bounds",
        .sentence = "works out the ends of adaptive windows in float32",
        .needs = Cause::Needs::adaptive,

@@ -60,7 +60,7 @@ TEST(Plugin, AnEntryThatCannotServeIsRefused) {
 const std::string kSpeltCase =
     R"({"opset": "onnx:19", "op": "MaxPool", "input": {"dtype": "u8", "shape": [1], "data": [1]},
         "attributes": {"list": [2, 3.0], "flag": true, "real": "inf", "text": "SAME", "none": null,
-                       "empty": [], "mixed": [1, "a"]}})";
+                       "empty": [], "mixed": [1, "a"], "gaps": [null, 5], "part": [null, 0.5]}})";
 
 TEST(Plugin, NamedPathsGetTheirContexts) {
   const auto entry = [](std::uint32_t, poolcheck_plugin* plugin) {
@@ -99,6 +99,11 @@ TEST(Plugin, LookUpsAreTypedAndKeepTheDefault) {
   EXPECT_EQ(poolcheck_get_ints(question, "empty", 0, list.data()), POOLCHECK_FOUND);
   EXPECT_EQ(poolcheck_get_ints(question, "list", 2, list.data()), POOLCHECK_FOUND);
   EXPECT_EQ(list, (std::array<std::int64_t, 2>{2, 3}));
+  EXPECT_EQ(poolcheck_get_ints(question, "gaps", 2, list.data()), POOLCHECK_WRONG_TYPE);
+  for (const char* name : {"mixed", "part", "real"})
+    EXPECT_EQ(poolcheck_get_ints_or_nulls(question, name, 2, list.data()), POOLCHECK_WRONG_TYPE);
+  EXPECT_EQ(poolcheck_get_ints_or_nulls(question, "gaps", 2, list.data()), POOLCHECK_FOUND);
+  EXPECT_EQ(list, (std::array<std::int64_t, 2>{2, 5}));
 
   double real = 0;
   const char* text = nullptr;

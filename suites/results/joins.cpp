@@ -1,0 +1,135 @@
+#include "poolcheck/suites/results/joins.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "poolcheck/generators/shrink.hpp"
+#include "poolcheck/reference/opsets.hpp"
+
+namespace poolcheck {
+namespace {
+
+/// What the contributions to a finding show beyond the finding itself.
+struct Makeup {
+  std::set<Reduction> reductions;
+  bool is_doubtful = true;  ///< If it has a name, no trial has put that beyond doubt.
+  /// The complexity of its simplest case, and the id that goes with it.
+  std::pair<std::vector<double>, std::string> simplest;
+
+  void add(const Makeup& other) {
+    reductions.insert(other.reductions.begin(), other.reductions.end());
+    is_doubtful = is_doubtful && other.is_doubtful;
+    if (simplest.second.empty() || other.simplest < simplest) simplest = other.simplest;
+  }
+};
+
+/// Findings that are taken for one fault.
+struct Whole {
+  std::vector<const Finding*> parts;
+  Makeup makeup;
+
+  const Finding& front() const { return *parts.front(); }
+
+  std::int64_t count() const {
+    std::int64_t sum = 0;
+    for (const Finding* part : parts) sum += part->count;
+    return sum;
+  }
+};
+
+std::map<FindingKey, Makeup> makeups_in(const Evidence& evidence) {
+  std::map<FindingKey, Makeup> makeups;
+  for (const auto& [key, group] : evidence.groups) {
+    for (const Contribution& contribution : group.contributions) {
+      const Finding& finding = contribution.finding;
+      const Lowering lowering = lower(finding.shrunk);
+      if (lowering.violation) continue;
+      makeups[key_of(finding)].add({{lowering.plan().reduction},
+                                    contribution.is_doubtful,
+                                    {complexity_of(finding.shrunk), finding.id}});
+    }
+  }
+  return makeups;
+}
+
+/// A fault of averages alone and one of maxima alone are two, whatever sets them off.
+bool may_be_one(const Whole& one, const Whole& other) {
+  const auto key = [](const Finding& finding) {
+    return std::tie(finding.target, finding.shrunk.opset.family);
+  };
+  const std::set<Reduction>& ours = one.makeup.reductions;
+  return key(one.front()) == key(other.front()) && !one.front().conditions.empty() &&
+         std::ranges::find_first_of(ours, other.makeup.reductions) != ours.end();
+}
+
+/// Among thousands of failures with no cause, a few are reproduced by one, and a few of those stand
+/// their trial. Such a name would be wrong.
+bool is_named_by_chance(const Whole& named, const Whole& unnamed) {
+  constexpr std::int64_t kRarity = 4;
+  const Finding& ours = named.front();
+  const Finding& theirs = unnamed.front();
+  const bool is_like_kind =
+      ours.kind == theirs.kind || (!ours.wrong_elements.empty() && !theirs.wrong_elements.empty());
+  const auto is_accepted = [](const Finding* part) { return part->accepted(); };
+  // The baseline's verdicts stand, and each needs a finding that shows it.
+  if (!is_like_kind || ours.accepted() != std::ranges::all_of(unnamed.parts, is_accepted))
+    return false;
+  if (ours.conditions == theirs.conditions)
+    return named.makeup.is_doubtful || named.count() <= unnamed.count();
+  const auto has_all = [](const std::vector<std::string>& some, const auto& wanted) {
+    return std::ranges::all_of(wanted,
+                               [&](const auto& one) { return std::ranges::count(some, one) > 0; });
+  };
+  const bool has_their_types =
+      theirs.types.empty() || (!ours.types.empty() && has_all(theirs.types, ours.types));
+  return named.makeup.is_doubtful && kRarity * named.count() <= unnamed.count() &&
+         has_their_types && !theirs.situations.empty() &&
+         has_all(ours.situations, theirs.situations);
+}
+
+}  // namespace
+
+Joins joins_among(const std::vector<Finding>& findings, const Evidence& evidence) {
+  const std::map<FindingKey, Makeup> makeups = makeups_in(evidence);
+  std::vector<Whole> named;
+  std::vector<Whole> unnamed;
+  for (const Finding& finding : findings) {
+    const auto makeup = makeups.find(key_of(finding));
+    if (makeup == makeups.end() || lower(finding.shrunk).violation) continue;
+    Whole whole{{&finding}, makeup->second};
+    if (finding.cause) {
+      named.push_back(std::move(whole));
+      continue;
+    }
+    const auto kin = std::ranges::stable_partition(unnamed, [&](const Whole& other) {
+      return !may_be_one(other, whole) || other.front().kind != finding.kind ||
+             other.front().conditions != finding.conditions;
+    });
+    for (const Whole& other : kin) {
+      whole.parts.insert(whole.parts.end(), other.parts.begin(), other.parts.end());
+      whole.makeup.add(other.makeup);
+    }
+    unnamed.erase(kin.begin(), kin.end());
+    unnamed.push_back(std::move(whole));
+  }
+
+  // The id is that of the simplest part, as one that another seed may not meet is seldom that.
+  Joins joins;
+  for (const Whole& whole : unnamed) {
+    for (const Finding* part : whole.parts) {
+      if (part->id != whole.makeup.simplest.second)
+        joins[key_of(*part)] = whole.makeup.simplest.second;
+    }
+  }
+  std::ranges::stable_sort(unnamed, std::greater(), &Whole::count);
+  for (const Whole& one : named) {
+    const auto host = std::ranges::find_if(unnamed, [&](const Whole& other) {
+      return may_be_one(other, one) && is_named_by_chance(one, other);
+    });
+    if (host != unnamed.end()) joins[key_of(one.front())] = host->makeup.simplest.second;
+  }
+  return joins;
+}
+
+}  // namespace poolcheck
