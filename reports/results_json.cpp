@@ -149,6 +149,7 @@ Json contribution_json(const Contribution& contribution, const std::vector<Findi
   json["shrunk"] = circumstances_json(contribution.shrunk);
   json["preference"] = contribution.preference;
   if (contribution.is_doubtful) json["doubtful"] = true;
+  if (!contribution.rivals.empty()) json["rivals"] = contribution.rivals;
   return json;
 }
 

@@ -207,6 +207,7 @@ Evidence read_evidence(const Json& json, const Json& rules, const std::vector<Fi
     read_required(item, "entries", contribution.entries);
     read_required(item, "preference", contribution.preference);
     read_optional(item, "doubtful", contribution.is_doubtful);
+    read_optional(item, "rivals", contribution.rivals);
     return contribution;
   };
   Evidence evidence;

@@ -24,7 +24,8 @@ struct Contribution {
   Circumstances shrunk;
   /// A finding shows the case of the contribution for which this is least.
   std::vector<double> preference;
-  bool is_doubtful = false;  ///< Its cause has stood the trial, but not with ease.
+  bool is_doubtful = false;         ///< Its cause has stood the trial, but not with ease.
+  std::vector<std::string> rivals;  ///< The causes that have stood it just as well.
 };
 
 /// Failures of one target, operator and kind that have the same suspects, or with none break the

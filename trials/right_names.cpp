@@ -115,7 +115,6 @@ constexpr auto kRightNames = std::to_array<RightName>({
     {"block-drops-nan", "skips-nan"},
     {"block-drops-nan", "nan-upsets-maximum"},      // Whether a NaN wins depends on its channel.
     {"global-tail-zero-filled", "starts-at-zero"},  // No plane with a tail tells the two apart.
-    {"global-tail-multiplied", "infinite-sum-is-nan"},  // An infinity times the mask's 0.
     {"last-pass-dropped", "misses-last-tap"},
     {"passes-spill-narrow", "narrow-sums"},
     {"global-7x7-short", "misses-last-tap"},

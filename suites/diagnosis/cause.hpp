@@ -133,6 +133,9 @@ const Cause& cause_named(std::string_view name);
 /// Causes that together reproduce an answer, in the order of the catalogue.
 using Explanation = std::vector<const Cause*>;
 
+/// Variants, by their causes and numbers.
+using Variants = std::vector<std::pair<const Cause*, int>>;
+
 /// Drops those that need a later edition of the catalogue.
 void keep_edition(std::vector<Explanation>& explanations, int edition);
 

@@ -37,6 +37,7 @@ struct Diagnosis {
   /// A probe that the target fails for no cause in the catalogue.
   std::optional<Case> unexplained;
   bool is_doubtful = false;  ///< Few fresh cases bear the causes out, or many others do not.
+  std::vector<const Cause*> rivals;  ///< Those that no probe has told from its one cause.
 };
 
 /// Tries the suspects for the failure of `example` on other cases, and keeps the one that goes on

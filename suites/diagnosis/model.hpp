@@ -97,7 +97,8 @@ class Modeller {
   static bool takes(const Expectation& expectation);
 
   /// Keeps a reference to `expectation`, which it must take.
-  explicit Modeller(const Expectation& expectation) : expectation_(expectation) {}
+  explicit Modeller(const Expectation& expectation, Variants ruled_out = {})
+      : expectation_(expectation), ruled_out_(std::move(ruled_out)) {}
 
   Models models_of(const Explanation& explanation);
   /// Those of `explanation` that `added`, one of its causes, makes different from `before`, the
@@ -121,6 +122,7 @@ class Modeller {
                    Respelt& found);
 
   const Expectation& expectation_;
+  Variants ruled_out_;
   // An input can have millions of elements, so it is copied and searched only on demand, and once.
   std::optional<Case> respelt_;
   std::map<Cause::Needs, bool> needs_met_;

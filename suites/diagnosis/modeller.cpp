@@ -31,10 +31,16 @@ void add_once(std::vector<Meaning>& meanings, Meaning meaning) {
   if (std::ranges::none_of(meanings, is_twin)) meanings.push_back(std::move(meaning));
 }
 
-std::vector<Meaning> replanned(const std::vector<Meaning>& meanings, const Cause& cause) {
+bool is_among(const Variants& variants, const Cause& cause, int variant) {
+  return std::ranges::count(variants, std::pair(&cause, variant)) > 0;
+}
+
+std::vector<Meaning> replanned(const std::vector<Meaning>& meanings, const Cause& cause,
+                               const Variants& ruled_out) {
   std::vector<Meaning> changed;
   for (const Meaning& before : meanings) {
     for (int variant = 0; variant < cause.variants; ++variant) {
+      if (is_among(ruled_out, cause, variant)) continue;
       Meaning meaning = before;
       if (cause.concerns(meaning.plan)) cause.replan(meaning, variant);
       if (cause.sees_windows()) meaning.variants.emplace_back(&cause, variant);
@@ -44,12 +50,13 @@ std::vector<Meaning> replanned(const std::vector<Meaning>& meanings, const Cause
   return changed;
 }
 
-void add_hooks(std::vector<Model>& models, const Cause& cause) {
+void add_hooks(std::vector<Model>& models, const Cause& cause, const Variants& ruled_out) {
   std::vector<Model> changed;
   for (const Model& model : models) {
     const auto& chosen = model.meaning().variants;
     const auto choice = std::ranges::find(chosen, &cause, &std::pair<const Cause*, int>::first);
     for (int variant = 0; variant < cause.variants; ++variant) {
+      if (is_among(ruled_out, cause, variant)) continue;
       if (choice == chosen.end() || choice->second == variant)
         changed.push_back(cause.concerns(model.meaning().plan) ? model.with(cause, variant)
                                                                : model);
@@ -144,6 +151,7 @@ void Modeller::add_respelt(std::span<const Cause* const> respelling, const Lower
     const Attributes before = respelt().attributes;
     bool is_unchanged_known = false;
     for (int variant = 0; variant < respelling.front()->variants; ++variant) {
+      if (is_among(ruled_out_, *respelling.front(), variant)) continue;
       respelling.front()->respell(respelt(), lowering.plan(), variant);
       if (respelt().attributes != before) {
         add_respelt(respelling.subspan(1), lower(respelt()), found);
@@ -163,14 +171,14 @@ Models Modeller::models_of(const Explanation& explanation) {
   Models models{.is_lost = known->second.is_lost};
   std::vector<Meaning> meanings = known->second.meanings;
   for (const Cause* cause : explanation) {
-    if (cause->replan != nullptr) meanings = replanned(meanings, *cause);
+    if (cause->replan != nullptr) meanings = replanned(meanings, *cause, ruled_out_);
   }
   for (Meaning& meaning : meanings) {
     if (std::ranges::min(meaning.plan.axes, {}, &Axis::output).output < 1) models.is_lost = true;
     if (Model::takes(meaning.plan)) models.all.emplace_back(std::move(meaning));
   }
   for (const Cause* cause : explanation) {
-    if (cause->sees_windows()) add_hooks(models.all, *cause);
+    if (cause->sees_windows()) add_hooks(models.all, *cause, ruled_out_);
   }
   return models;
 }
@@ -180,7 +188,7 @@ std::vector<Model> Modeller::models_with(const Explanation& explanation, const C
   std::vector<Model> models;
   if (added.respell == nullptr && added.replan == nullptr) {
     models = before;
-    add_hooks(models, added);
+    add_hooks(models, added, ruled_out_);
     return models;
   }
   const auto is_changed = [&](const Model& old) {

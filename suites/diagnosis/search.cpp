@@ -178,15 +178,31 @@ std::vector<Explanation> suspects_for(Expectation& expectation, const Answer* an
   return found;
 }
 
-bool reproduces(const Explanation& explanation, Expectation& expectation, const Answer& answer) {
+bool reproduces(const Explanation& explanation, Expectation& expectation, const Answer& answer,
+                const Variants& ruled_out) {
   if (!Modeller::takes(expectation)) return false;
-  const Models models = Modeller(expectation).models_of(explanation);
+  const Models models = Modeller(expectation, ruled_out).models_of(explanation);
   const auto* outputs = std::get_if<Outputs>(&answer);
   if (models.is_lost && (outputs == nullptr || outputs->output.size() == 0)) return true;
   return outputs != nullptr && std::ranges::any_of(models.all, [&](const Model& model) {
            return model.first_difference(*outputs, right_spots(expectation, *outputs)).part ==
                   Spot::Part::end;
          });
+}
+
+Variants variants_ruled_out(const Explanation& explanation, Expectation& expectation,
+                            const Answer& answer) {
+  Variants unfit;
+  for (const Cause* cause : explanation) {
+    for (int variant = 0; variant < cause->variants && cause->variants > 1; ++variant) {
+      Variants others;
+      for (int other = 0; other < cause->variants; ++other) {
+        if (other != variant) others.emplace_back(cause, other);
+      }
+      if (!reproduces(explanation, expectation, answer, others)) unfit.emplace_back(cause, variant);
+    }
+  }
+  return unfit;
 }
 
 bool clashes_with(const Explanation& explanation, Expectation& expectation,
@@ -216,11 +232,11 @@ bool gives_shape(const Explanation& explanation, const Expectation& expectation,
          (models.is_lost && !explanation.empty() && element_count(shape) == 0);
 }
 
-std::vector<Outputs> predictions_of(const Explanation& explanation,
-                                    const Expectation& expectation) {
+std::vector<Outputs> predictions_of(const Explanation& explanation, const Expectation& expectation,
+                                    const Variants& ruled_out) {
   std::vector<Outputs> predictions;
   if (!Modeller::takes(expectation)) return predictions;
-  for (const Model& model : Modeller(expectation).models_of(explanation).all)
+  for (const Model& model : Modeller(expectation, ruled_out).models_of(explanation).all)
     predictions.push_back(model.predict());
   return predictions;
 }

@@ -12,7 +12,12 @@ namespace poolcheck {
 std::vector<Explanation> suspects_for(Expectation& expectation, const Answer* answer);
 
 /// Whether an implementation with exactly these causes could give `answer`.
-bool reproduces(const Explanation& explanation, Expectation& expectation, const Answer& answer);
+bool reproduces(const Explanation& explanation, Expectation& expectation, const Answer& answer,
+                const Variants& ruled_out = {});
+
+/// The variants of its causes with which `explanation` does not reproduce the answer.
+Variants variants_ruled_out(const Explanation& explanation, Expectation& expectation,
+                            const Answer& answer);
 
 /// Whether `outputs` are not what it gives in the very elements that it makes wrong. A second fault
 /// that is unrelated mostly shows in others.
@@ -23,6 +28,7 @@ bool gives_shape(const Explanation& explanation, const Expectation& expectation,
                  const Shape& shape);
 
 /// The outputs that such an implementation gives, one for each variant and reading.
-std::vector<Outputs> predictions_of(const Explanation& explanation, const Expectation& expectation);
+std::vector<Outputs> predictions_of(const Explanation& explanation, const Expectation& expectation,
+                                    const Variants& ruled_out = {});
 
 }  // namespace poolcheck

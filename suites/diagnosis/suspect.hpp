@@ -36,6 +36,8 @@ struct Suspect {
   static constexpr std::size_t kMostCompanions = 3;
 
   Explanation causes;
+  /// Those that do not fit the failure. One that changes nothing would excuse any right answer.
+  Variants ruled_out;
   std::array<Record, 7> records{};
   /// Other causes that it needed beside its own, on the geometry of the failure.
   std::set<const Cause*> companions;

@@ -24,9 +24,15 @@ constexpr std::int64_t kLargestMiss = 1024;
 
 class Trial {
  public:
-  Trial(const std::vector<Explanation>& suspects, Expectation& example, const Witness& witness)
+  /// `answer` is the target's to `example`, if the suspects are to be held to what fits that.
+  Trial(const std::vector<Explanation>& suspects, Expectation& example, const Witness& witness,
+        const Answer* answer = nullptr)
       : first_suspects_(suspects), example_(example), witness_(witness) {
-    for (const Explanation& suspect : suspects) suspects_.push_back({suspect});
+    for (const Explanation& suspect : suspects) {
+      const bool is_free = answer == nullptr || witness.knows(suspect);
+      suspects_.push_back(
+          {suspect, is_free ? Variants() : variants_ruled_out(suspect, example, *answer)});
+    }
   }
 
   enum class Purpose { confirming, choosing };
@@ -45,8 +51,7 @@ class Trial {
     const int best = leaders().front()->score;
     std::erase_if(suspects_, [&](const Suspect& suspect) { return suspect.score < best; });
     try_fresh({{{question.opset.family}}, {}, {question.input.type()}}, false);
-    const Suspect& winner = *std::ranges::max_element(suspects_, {}, &Suspect::score);
-    return {.causes = winner.causes, .is_doubtful = winner.is_doubtful()};
+    return verdict();
   }
 
   /// For suspects that the target is known to have, it is enough that nothing speaks against them.
@@ -92,6 +97,20 @@ class Trial {
   }
 
  private:
+  /// Of equals, one that the target is known to have wins, and else the first.
+  Diagnosis verdict() const {
+    const Suspect& winner = *std::ranges::max_element(suspects_, {}, [&](const Suspect& one) {
+      return std::pair(one.score, witness_.knows(one.causes));
+    });
+    Diagnosis diagnosis{.causes = winner.causes, .is_doubtful = winner.is_doubtful()};
+    for (const Suspect& other : suspects_) {
+      const bool are_single = other.causes.size() == 1 && winner.causes.size() == 1;
+      if (&other != &winner && other.score == winner.score && are_single)
+        diagnosis.rivals.push_back(other.causes.front());
+    }
+    return diagnosis;
+  }
+
   void try_near() {
     const Case& question = example_.question();
     const Plan& plan = example_.lowering().plan();
@@ -191,9 +210,10 @@ class Trial {
   }
 
   static bool shows(const Suspect& suspect, Expectation& expectation) {
-    return std::ranges::any_of(predictions_of(suspect.causes, expectation), [&](Outputs& outputs) {
-      return judge(expectation, std::move(outputs)).failure.has_value();
-    });
+    return std::ranges::any_of(predictions_of(suspect.causes, expectation, suspect.ruled_out),
+                               [&](Outputs& outputs) {
+                                 return judge(expectation, std::move(outputs)).failure.has_value();
+                               });
   }
 
   static bool divides(const std::vector<const Suspect*>& rivals, Expectation& expectation) {
@@ -226,7 +246,8 @@ class Trial {
     for (Suspect& suspect : suspects_) {
       // A wrong answer that is predicted says far more than a right one: a cause that only one code
       // path has is often absent from a probe.
-      if (reproduces(suspect.causes, expectation, *seen->answer)) {
+      if (reproduces(suspect.causes, expectation, *seen->answer,
+                     seen->failure ? Variants() : suspect.ruled_out)) {
         if (distance != Distance::other_type) suspect.score += seen->failure ? kScoreOfHit : 1;
         suspect.at(distance).hits += seen->failure ? 1 : 0;
       } else {
@@ -302,11 +323,11 @@ Explanation confirm_known(const std::vector<Explanation>& suspects, Expectation&
 
 Diagnosis confirm_values(const std::vector<Explanation>& suspects, Expectation& example,
                          const Answer& answer, const Witness& witness) {
-  Trial trial(suspects, example, witness);
+  Trial trial(suspects, example, witness, &answer);
   Diagnosis diagnosis = trial.run();
   const std::vector<Explanation> late = trial.late_suspects(answer, diagnosis.causes);
   if (late.empty()) return diagnosis;
-  Diagnosis second = Trial(late, example, witness).run();
+  Diagnosis second = Trial(late, example, witness, &answer).run();
   const bool only_adds =
       !diagnosis.causes.empty() && std::ranges::includes(second.causes, diagnosis.causes);
   if (!second.causes.empty() && !only_adds) return second;

@@ -24,6 +24,7 @@ void add_origins(Origins& origins, const Origins& more) {
 
 /// One finding in the making.
 struct Dossier {
+  std::string id;
   const Contribution* shown = nullptr;
   Circumstances circumstances;
   Origins origins;
@@ -36,11 +37,10 @@ struct Dossier {
   std::int64_t accepted_count = 0;
 
   void add(const FailureGroup& group, const Contribution& contribution) {
-    const auto order = [](const Contribution& one) {
-      // Beside failures with no cause, a name has been withheld.
+    const auto order = [&](const Contribution& one) {
+      const bool has_lost_name = one.finding.cause && one.finding.id != id;
       return std::tuple<bool, bool, bool, const std::vector<double>&>(
-          one.finding.cause.has_value(), !one.finding.reasons.empty(), one.shrunk.failures == 0,
-          one.preference);
+          has_lost_name, !one.finding.reasons.empty(), one.shrunk.failures == 0, one.preference);
     };
     if (shown == nullptr || order(contribution) < order(*shown)) shown = &contribution;
     circumstances.merge(group.circumstances);
@@ -50,10 +50,10 @@ struct Dossier {
     aliases.insert(contribution.finding.aliases.begin(), contribution.finding.aliases.end());
   }
 
-  Finding close(const std::string& id, const Capabilities& declared) const {
+  Finding close(const Capabilities& declared) const {
     Finding finding = shown->finding;
     finding.id = id;
-    if (parts.size() > 1) finding.parts.assign(parts.begin(), parts.end());
+    if (parts.size() > 1 && !finding.cause) finding.parts.assign(parts.begin(), parts.end());
     finding.count = count;
     finding.accepted_count = accepted_count;
     finding.reasons.assign(reasons.begin(), reasons.end());
@@ -97,8 +97,10 @@ void set_findings(const Evidence& evidence, const Joins& joins, Result& result) 
   };
   std::map<FindingKey, Dossier> dossiers;
   for (const auto& [key, group] : evidence.groups) {
-    for (const Contribution& contribution : group.contributions)
-      dossiers[whole_of(contribution)].add(group, contribution);
+    for (const Contribution& contribution : group.contributions) {
+      const FindingKey whole = whole_of(contribution);
+      dossiers.try_emplace(whole, Dossier{whole.second}).first->second.add(group, contribution);
+    }
   }
   for (Cell& cell : result.cells) cell.tally.failed = cell.tally.accepted = 0;
   std::map<std::string, std::int64_t> covered;
@@ -127,7 +129,7 @@ void set_findings(const Evidence& evidence, const Joins& joins, Result& result) 
   for (EntryUse& use : result.baseline) use.covered = covered[use.place];
   result.findings.clear();
   for (const auto& [key, dossier] : dossiers)
-    result.findings.push_back(dossier.close(key.second, declaration_of(key.first, result)));
+    result.findings.push_back(dossier.close(declaration_of(key.first, result)));
   sort_findings(result.findings);
 }
 

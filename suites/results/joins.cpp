@@ -16,8 +16,12 @@ struct Makeup {
   bool is_doubtful = true;  ///< If it has a name, no trial has put that beyond doubt.
   /// The complexity of its simplest case, and the id that goes with it.
   std::pair<std::vector<double>, std::string> simplest;
+  std::vector<std::string> rivals;  ///< The causes that fit all its failures as well as its own.
 
   void add(const Makeup& other) {
+    if (simplest.second.empty()) rivals = other.rivals;
+    std::erase_if(rivals,
+                  [&](const auto& one) { return std::ranges::count(other.rivals, one) == 0; });
     reductions.insert(other.reductions.begin(), other.reductions.end());
     is_doubtful = is_doubtful && other.is_doubtful;
     if (simplest.second.empty() || other.simplest < simplest) simplest = other.simplest;
@@ -47,20 +51,29 @@ std::map<FindingKey, Makeup> makeups_in(const Evidence& evidence) {
       if (lowering.violation) continue;
       makeups[key_of(finding)].add({{lowering.plan().reduction},
                                     contribution.is_doubtful,
-                                    {complexity_of(finding.shrunk), finding.id}});
+                                    {complexity_of(finding.shrunk), finding.id},
+                                    contribution.rivals});
     }
   }
   return makeups;
 }
 
+bool is_of_same_subject(const Finding& one, const Finding& other) {
+  return one.target == other.target && one.shrunk.opset.family == other.shrunk.opset.family;
+}
+
 /// A fault of averages alone and one of maxima alone are two, whatever sets them off.
 bool may_be_one(const Whole& one, const Whole& other) {
-  const auto key = [](const Finding& finding) {
-    return std::tie(finding.target, finding.shrunk.opset.family);
-  };
   const std::set<Reduction>& ours = one.makeup.reductions;
-  return key(one.front()) == key(other.front()) && !one.front().conditions.empty() &&
+  return is_of_same_subject(one.front(), other.front()) && !one.front().conditions.empty() &&
          std::ranges::find_first_of(ours, other.makeup.reductions) != ours.end();
+}
+
+/// The other's cause fits all its failures, and some that no rival does.
+bool yields_to(const Whole& one, const Whole& other) {
+  return is_of_same_subject(one.front(), other.front()) && other.makeup.rivals.empty() &&
+         one.front().accepted() == other.front().accepted() &&
+         std::ranges::count(one.makeup.rivals, other.front().cause) > 0;
 }
 
 /// Among thousands of failures with no cause, a few are reproduced by one, and a few of those stand
@@ -128,6 +141,12 @@ Joins joins_among(const std::vector<Finding>& findings, const Evidence& evidence
       return may_be_one(other, one) && is_named_by_chance(one, other);
     });
     if (host != unnamed.end()) joins[key_of(one.front())] = host->makeup.simplest.second;
+  }
+  for (const Whole& one : named) {
+    const auto host = std::ranges::find_if(named, [&](const Whole& other) {
+      return yields_to(one, other) && !joins.contains(key_of(other.front()));
+    });
+    if (host != named.end()) joins.emplace(key_of(one.front()), host->front().id);
   }
   return joins;
 }

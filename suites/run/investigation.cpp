@@ -232,9 +232,8 @@ Diagnosis Investigation::confirm_suspects(Prober& prober, const Example& example
 
 bool Investigation::name_causes(const Diagnosis& diagnosis) {
   if (diagnosis.causes.empty()) return false;
-  found_.causes = diagnosis.causes;
-  found_.is_doubtful = diagnosis.is_doubtful;
-  for (const Cause* cause : found_.causes)
+  found_.named = diagnosis;
+  for (const Cause* cause : found_.named.causes)
     group_.contributions.push_back(contribution_of(example_, cause));
   return true;
 }
@@ -302,7 +301,7 @@ void Investigation::add_unexplained(Prober& prober, Example example) {
 }
 
 void Investigation::finish(std::size_t contribution) {
-  const Cause* cause = found_.causes.empty() ? nullptr : found_.causes.at(contribution);
+  const Cause* cause = found_.named.causes.empty() ? nullptr : found_.named.causes.at(contribution);
   Example example = found_.shrunk.value_or(example_);
   const bool is_accepted = first_cover(example_.fault, finding_of(example, cause)) != nullptr;
   const Seconds timeout = laboratory_->timeout();
@@ -410,7 +409,8 @@ Finding Investigation::finding_of(const Example& example, const Cause* cause) co
 Contribution Investigation::contribution_of(Example example, const Cause* cause,
                                             Circumstances tested) const {
   Contribution contribution{.finding = finding_of(example, cause),
-                            .is_doubtful = found_.is_doubtful};
+                            .is_doubtful = found_.named.is_doubtful};
+  for (const Cause* rival : found_.named.rivals) contribution.rivals.push_back(rival->name);
   Finding& finding = contribution.finding;
   for (const BaselineEntry* entry : covers_of(example_.fault, finding)) {
     if (finding.reasons.empty()) finding.reasons.push_back(entry->reason);
@@ -425,7 +425,7 @@ Contribution Investigation::contribution_of(Example example, const Cause* cause,
     const bool is_obscure = first.kind == FailureKind::refusal || first.mixes_readings();
     const bool was_suspected = has_suspect(example_.fault, cause);
     contribution.preference = {was_suspected ? 0.0 : 1.0, is_obscure ? 1.0 : 0.0,
-                               static_cast<double>(found_.causes.size())};
+                               static_cast<double>(found_.named.causes.size())};
   }
   contribution.preference.insert(contribution.preference.end(), group_.rank.begin(),
                                  group_.rank.end());

@@ -30,7 +30,7 @@ class Investigation {
 
   /// Whether its contributions have their ids, and still lack their conditions.
   bool awaits_finishing() const {
-    return !found_.causes.empty() || found_.is_routine || found_.shrunk;
+    return !found_.named.causes.empty() || found_.is_routine || found_.shrunk;
   }
   /// Whether it has no cause, and so was shrunk to find its id.
   bool is_shrunk() const { return found_.shrunk.has_value(); }
@@ -46,8 +46,7 @@ class Investigation {
   using Wanted = Prober::Wanted;
 
   struct Found {
-    Explanation causes;
-    bool is_doubtful = false;
+    Diagnosis named;
     bool is_routine = false;  ///< A refusal or crash that a plain baseline entry covers.
     // Of a failure with no cause.
     std::optional<Example> shrunk;

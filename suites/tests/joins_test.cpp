@@ -20,6 +20,7 @@ struct Part {
   std::optional<std::string> cause;
   bool is_doubtful = false;
   bool is_accepted = false;
+  std::vector<std::string> rivals;
 };
 
 Result result_of(const std::vector<Part>& parts) {
@@ -34,7 +35,8 @@ Result result_of(const std::vector<Part>& parts) {
     if (part.kind == FailureKind::value) finding.wrong_elements = {0};
     if (part.is_accepted) finding.reasons = {"known"};
     const Circumstances shared{part.count, part.situations, {"f32"}};
-    evidence.groups[part.id] = {{0}, {}, shared, {{finding, {}, shared, {0}, part.is_doubtful}}};
+    evidence.groups[part.id] = {
+        {0}, {}, shared, {{finding, {}, shared, {0}, part.is_doubtful, part.rivals}}};
     evidence.counts[{{"onnx", 22}, part.op, "fake", {part.id}}] = part.count;
   }
   Result result;
@@ -83,6 +85,17 @@ TEST(Joins, ANameThatFitsByChanceIsWithheld) {
   EXPECT_EQ(causes_beside_unnamed({"b", narrower, 1}), kept);
   EXPECT_EQ(causes_beside_unnamed({.id = "b", .situations = {"dilation"}, .is_doubtful = true}),
             kept);
+}
+
+TEST(Joins, ATieGoesToTheCauseThatOtherFailuresBearOut) {
+  const Part tied{.id = "a", .cause = "starts-at-zero", .rivals = {"zero-padding"}};
+  Part other{.id = "b", .kernel = 3, .cause = "zero-padding"};
+  const Result result = result_of({tied, other});
+  ASSERT_EQ(result.findings.size(), 1U);
+  EXPECT_EQ(result.findings[0].cause, "zero-padding");
+  EXPECT_EQ(result.findings[0].count, 200);
+  other.cause = "zero-overhang";
+  EXPECT_EQ(result_of({tied, other}).findings.size(), 2U);
 }
 
 TEST(Joins, ANewPartOfAnAcceptedFindingStillFails) {

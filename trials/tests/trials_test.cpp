@@ -109,7 +109,8 @@ TEST(Names, AreThoseOfCauses) {
 TEST(Names, AreWithheldFromLookAlikes) {
   WrongTrial trial{.seeds = 1, .gate_cases = 2000};
   for (const char* name : {"fourth-axis-one-tap", "scratch-row-stale", "adaptive-fixed-kernel",
-                           "divisor-end-pad-of-last-axis", "override-unsigned", "global-7x7-short"})
+                           "divisor-end-pad-of-last-axis", "override-unsigned", "global-7x7-short",
+                           "index-of-lowest-unset"})
     trial.slips.push_back(slip_named(name));
   std::ostringstream out;
   EXPECT_TRUE(run_wrong_trial(trial, out)) << out.str();
