@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(poolcheck VERSION 0.2.0 LANGUAGES C CXX)
+project(poolcheck VERSION 0.3.0 LANGUAGES C CXX)
 
 option(POOLCHECK_KERNELS_ONLY "Build only poolcheck::optimized, which needs nothing but Highway" OFF)
 option(POOLCHECK_CLI "Build the program, which needs libtorch and Boost" ${PROJECT_IS_TOP_LEVEL})

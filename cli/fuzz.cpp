@@ -80,7 +80,11 @@ ExitStatus fuzz_main(const Arguments& arguments) {
   const auto save = [&](Result result) {
     session.describe(result);
     for (const Finding& finding : result.findings) {
-      if (finding.accepted() || !announced.insert(finding.target + finding.id).second) continue;
+      if (finding.accepted()) continue;
+      const std::size_t before = announced.size();
+      announced.insert(finding.target + finding.id);
+      for (const std::string& part : finding.parts) announced.insert(finding.target + part);
+      if (announced.size() == before) continue;
       session.progress().finish();
       std::cerr << "Found " + finding_line(finding) + "\n";
     }

@@ -97,18 +97,36 @@ BaselineEntry read_entry(const Json& json) {
     if (entry.id.empty()) throw InputError("id is empty");
   }
   entry.parts = optional_names(json, "parts");
-  if (!entry.parts.empty() && entry.id.empty()) throw InputError("parts needs an id");
+  if (!entry.parts.empty() && (entry.id.empty() || entry.cause != nullptr))
+    throw InputError("parts is for an entry with an id and no cause");
   if (const Json* note = find_member(json, "note")) expect_string(*note, "note");
   return entry;
 }
 
-std::vector<BaselineEntry> read_entries(std::istream& text, const std::string& source) {
+int read_edition(const Json& json) {
+  const Json* member = find_member(json, "catalogue");
+  const std::int64_t edition = member == nullptr ? 1 : expect_integer(*member, "catalogue");
+  if (edition < 1 || edition > kNewestEdition) {
+    throw InputError(
+        fmt::format("catalogue is {}, but this poolcheck knows 1 to {}", edition, kNewestEdition));
+  }
+  return static_cast<int>(edition);
+}
+
+struct BaselineFile {
+  int edition = 1;
+  std::vector<BaselineEntry> entries;
+};
+
+BaselineFile read_baseline(std::istream& text, const std::string& source) {
+  BaselineFile file;
   JsonStream stream(text, source, kMostBaselineBytes);
   const Json json = stream.only_value();
   const std::map<const Json*, LineRange> lines = stream.lines_of_objects(json);
   at_place(stream.place(), [&] {
     expect_format(json, "baseline", kBaselineFormat);
-    expect_object(json, "a baseline", {"format", "entries", "retired"});
+    expect_object(json, "a baseline", {"format", "catalogue", "entries", "retired"});
+    file.edition = read_edition(json);
     expect_array(json, "entries");
     if (find_member(json, "retired") != nullptr) expect_array(json, "retired");
   });
@@ -125,7 +143,11 @@ std::vector<BaselineEntry> read_entries(std::istream& text, const std::string& s
     return entries;
   };
   if (find_member(json, "retired") != nullptr) read_list("retired");
-  return read_list("entries");
+  file.entries = read_list("entries");
+  for (const BaselineEntry& entry : file.entries) {
+    if (entry.cause != nullptr) file.edition = std::max(file.edition, entry.cause->edition);
+  }
+  return file;
 }
 
 }  // namespace
@@ -146,8 +168,12 @@ bool BaselineEntry::describes(const Case& question, const SituationSet& present)
 
 bool BaselineEntry::accepts(const Finding& finding) const {
   if (cause != nullptr) return finding.cause == cause->name;
-  return id.empty() || id == finding.id || std::ranges::count(parts, finding.id) > 0 ||
-         (!finding.cause && std::ranges::count(finding.aliases, id) > 0);
+  return id.empty() || id == finding.id ||
+         (!finding.cause && (has_part(finding.id) || std::ranges::count(finding.aliases, id) > 0));
+}
+
+bool BaselineEntry::has_part(const std::string& part) const {
+  return std::ranges::count(parts, part) > 0;
 }
 
 bool BaselineEntry::covers(const Incident& incident) const {
@@ -169,12 +195,12 @@ bool BaselineEntry::covers(const Incident& incident) const {
 }
 
 void Baseline::add_shipped() {
-  const std::size_t first = entries_.size();
   for (const char* shipped : kShipped) {
     std::istringstream text(shipped);
-    add(text, "the shipped baseline");
+    std::vector<BaselineEntry> entries = read_baseline(text, "the shipped baseline").entries;
+    for (BaselineEntry& entry : entries) entry.is_shipped = true;
+    append(std::move(entries));
   }
-  for (BaselineEntry& entry : std::span(entries_).subspan(first)) entry.is_shipped = true;
 }
 
 void Baseline::add_file(const std::filesystem::path& path) {
@@ -183,8 +209,28 @@ void Baseline::add_file(const std::filesystem::path& path) {
 }
 
 void Baseline::add(std::istream& text, const std::string& source) {
-  std::ranges::move(read_entries(text, source), std::back_inserter(entries_));
+  BaselineFile file = read_baseline(text, source);
+  if (!std::ranges::all_of(file.entries, &BaselineEntry::is_plain)) {
+    if (edition_ && edition_ != file.edition) {
+      throw InputError(fmt::format(
+          R"({} is of catalogue {}, and {} of {}. Raise "catalogue" in the older, and update it)",
+          edition_source_, *edition_, source, file.edition));
+    }
+    edition_ = file.edition;
+    edition_source_ = source;
+  }
+  append(std::move(file.entries));
 }
+
+void Baseline::append(std::vector<BaselineEntry> entries) {
+  std::ranges::move(entries, std::back_inserter(entries_));
+  for (BaselineEntry& entry : entries_) {
+    if (entry.cause != nullptr && entry.cause->edition <= edition())
+      entry.cause = &cause_named(entry.cause->name, edition());
+  }
+}
+
+int Baseline::edition() const { return edition_.value_or(kNewestEdition); }
 
 const BaselineEntry* Baseline::cover_of(const Incident& incident) const {
   const auto found = std::ranges::find_if(entries_, [&](const BaselineEntry& entry) {

@@ -52,6 +52,7 @@ struct BaselineEntry {
   bool covers(const Incident& incident) const;
   /// By those two.
   bool accepts(const Finding& finding) const;
+  bool has_part(const std::string& part) const;
   /// It has neither, so it needs no diagnosis.
   bool is_plain() const { return cause == nullptr && id.empty(); }
 };
@@ -65,11 +66,17 @@ class Baseline {
   void add(std::istream& text, const std::string& source);
 
   const std::vector<BaselineEntry>& entries() const { return entries_; }
+  /// That of the catalogue of causes under which the entries' causes and ids hold.
+  int edition() const;
   /// The first plain entry that covers the incident, or null.
   const BaselineEntry* cover_of(const Incident& incident) const;
 
  private:
+  void append(std::vector<BaselineEntry> entries);
+
   std::vector<BaselineEntry> entries_;
+  std::optional<int> edition_;  ///< Set by the first file with an entry that is not plain.
+  std::string edition_source_;
 };
 
 }  // namespace poolcheck

@@ -36,11 +36,13 @@ Fault fault_of(Expectation& expectation, Failure failure, const Reply* reply,
   const FailureKind kind = fault.failure.kind;
   const bool is_probed = kind != FailureKind::timeout && kind != FailureKind::protocol &&
                          kind != FailureKind::accepted_invalid;
-  const auto seen = std::ranges::find(causes(), seen_cause, &Cause::name);
-  if (seen != causes().end() && seen->symptom == Cause::Symptom::observed) {
+  const int edition = policy.baseline.edition();
+  const auto seen = std::ranges::find(causes(edition), seen_cause, &Cause::name);
+  if (seen != causes(edition).end() && seen->symptom == Cause::Symptom::observed) {
     fault.suspects = {{&*seen}};
   } else if (is_probed) {
-    fault.suspects = suspects_for(expectation, reply != nullptr ? &reply->answer : nullptr);
+    fault.suspects =
+        suspects_for(expectation, reply != nullptr ? &reply->answer : nullptr, edition);
   }
   const std::vector<std::string> no_paths;
   const Incident incident{target.name(), target.version(), expectation, fault.failure,

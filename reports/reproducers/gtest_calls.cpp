@@ -225,12 +225,16 @@ std::string c_case(const poolcheck_case& c) {
       return fmt::format("{}{}", stem, number);
     };
     const std::string ints = array("int64_t", "ints", attribute.ints, cpp_integer);
+    const std::string ints_or_nulls =
+        attribute.ints != nullptr ? ints
+                                  : array("int64_t", "items", attribute.ints_or_nulls, cpp_integer);
     const std::string reals = array("double", "reals", attribute.reals, cpp_real);
     const std::string strings = array("char* const", "strings", attribute.strings, cpp_string);
     text += fmt::format(
-        "  static const poolcheck_attribute a{0}{{sizeof a{0}, {1}, {2}, {3}, {4}, {5}, {6}}};\n",
+        "  static const poolcheck_attribute a{0}{{sizeof a{0}, {1}, {2}, {3}, {4}, {5}, {6}, "
+        "{7}}};\n",
         number, cpp_string(attribute.name), attribute.count, ints, reals, strings,
-        attribute.is_list);
+        attribute.is_list, ints_or_nulls);
     addresses += fmt::format("&a{}, ", number);
   }
   return text + fmt::format(

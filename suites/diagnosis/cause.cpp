@@ -66,22 +66,23 @@ bool Cause::concerns(const Plan& plan) const {
   return true;
 }
 
-const std::vector<Cause>& causes() {
-  static const std::vector<Cause> kCauses = [] {
-    std::vector<Cause> all;
+const std::vector<Cause>& causes(int edition) {
+  static const std::vector<std::vector<Cause>> kEditions = [] {
+    std::vector<std::vector<Cause>> editions(kNewestEdition);
     for (const auto some :
          {attribute_causes, size_causes, window_causes, divisor_causes, maximum_causes,
-          index_causes, lp_causes, precision_causes, trigger_causes})
-      std::ranges::move(some(), std::back_inserter(all));
-    return all;
+          index_causes, lp_causes, precision_causes, trigger_causes}) {
+      for (const Cause& cause : some()) {
+        for (int number = cause.edition; number <= kNewestEdition; ++number) {
+          Cause& copy = editions[number - 1].emplace_back(cause);
+          const auto fewer = cause.fewer_variants.lower_bound(number);
+          if (fewer != cause.fewer_variants.end()) copy.variants = fewer->second;
+        }
+      }
+    }
+    return editions;
   }();
-  return kCauses;
-}
-
-void keep_edition(std::vector<Explanation>& explanations, int edition) {
-  std::erase_if(explanations, [&](const Explanation& one) {
-    return std::ranges::any_of(one, [&](const Cause* cause) { return cause->edition > edition; });
-  });
+  return kEditions.at(edition - 1);
 }
 
 Explanation together(const Explanation& left, const Explanation& right) {
@@ -90,9 +91,9 @@ Explanation together(const Explanation& left, const Explanation& right) {
   return both;
 }
 
-const Cause& cause_named(std::string_view name) {
+const Cause& cause_named(std::string_view name, int edition) {
   std::vector<std::string> known;
-  for (const Cause& cause : causes()) {
+  for (const Cause& cause : causes(edition)) {
     if (cause.name == name) return cause;
     known.push_back(cause.name);
   }

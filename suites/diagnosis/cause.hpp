@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -97,8 +98,9 @@ struct Cause {
   int variants = 1;
   /// It widens the error bound and predicts no one answer, so any small fault fits it.
   bool is_only_a_bound = false;
-  /// That of the catalogue in which it came, or last got a variant.
-  int edition = 1;
+  int edition = 1;  ///< That of the catalogue in which it came.
+  /// By edition, the variants that it had until then. New ones go last.
+  std::map<int, int> fewer_variants;
 
   /// Changes the attributes. The plan is what they meant before.
   void (*respell)(Case&, const Plan&, int) = nullptr;
@@ -121,23 +123,21 @@ struct Cause {
   bool sees_windows() const { return respan != nullptr || read != nullptr || write != nullptr; }
 };
 
-/// Goes up with each release that adds to the catalogue, so that older baselines still hold.
+/// Goes up with each release that would give a failure another cause or id. A baseline keeps
+/// diagnosis to the edition that it was written under.
 inline constexpr int kNewestEdition = 2;
 
 /// The catalogue. Of two causes that no case tells apart, the earlier is named.
-const std::vector<Cause>& causes();
+const std::vector<Cause>& causes(int edition = kNewestEdition);
 
 /// Throws an InputError with the nearest name.
-const Cause& cause_named(std::string_view name);
+const Cause& cause_named(std::string_view name, int edition = kNewestEdition);
 
 /// Causes that together reproduce an answer, in the order of the catalogue.
 using Explanation = std::vector<const Cause*>;
 
 /// Variants, by their causes and numbers.
 using Variants = std::vector<std::pair<const Cause*, int>>;
-
-/// Drops those that need a later edition of the catalogue.
-void keep_edition(std::vector<Explanation>& explanations, int edition);
 
 /// The causes of both.
 Explanation together(const Explanation& left, const Explanation& right);

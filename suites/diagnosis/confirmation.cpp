@@ -29,7 +29,7 @@ Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example
   }
   std::ranges::stable_partition(triggers, [&](const Cause* one) { return witness.knows({one}); });
   // A misreading that the target is seen to have says more than the trigger that it leads to.
-  if (!triggers.empty() && !witness.knows({triggers.front()})) {
+  if (witness.edition > 1 && !triggers.empty() && !witness.knows({triggers.front()})) {
     keep_confirmed_shapes(models, example, witness);
     if (!models.empty()) return {choose_suspect(models, example, witness)};
   }

@@ -28,6 +28,7 @@ struct Witness {
   std::vector<const Cause*> known{};
   /// Probes cost so much that a known cause is spared most of them.
   bool is_slow = false;
+  int edition = kNewestEdition;  ///< Of the catalogue, and of the rules of a trial.
 
   bool knows(const Explanation& suspect) const;
 };

@@ -19,9 +19,11 @@ bool is_same_meaning(const Meaning& left, const Meaning& right) {
   return key(left) == key(right);
 }
 
-bool may_have_empty_window(const Axis& axis) {
-  return !axis.adaptive &&
-         (axis.pad_begin >= extent(axis) || axis.dilation > axis.input || late_windows(axis) > 0);
+bool may_have_empty_window(const Interpretation& reading) {
+  return std::ranges::any_of(reading.plan.axes, [](const Axis& axis) {
+    return !axis.adaptive &&
+           (axis.pad_begin >= extent(axis) || axis.dilation > axis.input || late_windows(axis) > 0);
+  });
 }
 
 void add_once(std::vector<Meaning>& meanings, Meaning meaning) {
@@ -100,7 +102,7 @@ bool Modeller::meets(Cause::Needs needs) const {
       return type.is_float &&
              some_value([](Number value) { return value != 0 && std::abs(value) < 0.25L; });
     case deep_maximum:
-      return std::ranges::any_of(plan.axes, may_have_empty_window) ||
+      return std::ranges::any_of(expectation_.lowering().interpretations, may_have_empty_window) ||
              some_value([](Number value) { return !(value >= -100); });
     case floats: return type.is_float;
     case floats_16: return type.bytes == 2;

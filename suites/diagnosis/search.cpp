@@ -36,9 +36,9 @@ std::function<bool(Spot)> right_spots(Expectation& expectation, const Outputs& o
 /// cause costs one window to rule out, however large the case is.
 class Search {
  public:
-  Search(Expectation& expectation, const Outputs& outputs)
+  Search(Expectation& expectation, const Outputs& outputs, int edition)
       : modeller_(expectation), outputs_(outputs), is_right_(right_spots(expectation, outputs)) {
-    for (const Cause& cause : causes()) {
+    for (const Cause& cause : causes(edition)) {
       if (modeller_.may_matter(cause)) candidates_.push_back(&cause);
     }
   }
@@ -133,10 +133,11 @@ class Search {
   std::vector<Explanation> found_;
 };
 
-std::vector<Explanation> triggers_of(const Expectation& expectation, Cause::Symptom symptom) {
+std::vector<Explanation> triggers_of(const Expectation& expectation, Cause::Symptom symptom,
+                                     int edition) {
   const Lowering& lowering = expectation.lowering();
   std::vector<Explanation> found;
-  for (const Cause& cause : causes()) {
+  for (const Cause& cause : causes(edition)) {
     if (cause.symptom != symptom || (cause.trigger == nullptr) != lowering.violation.has_value())
       continue;
     if (lowering.violation || cause.trigger(expectation.question(), lowering.plan()))
@@ -146,10 +147,10 @@ std::vector<Explanation> triggers_of(const Expectation& expectation, Cause::Symp
 }
 
 /// The causes that would make an implementation think the case invalid.
-void add_misreadings(const Expectation& expectation, std::vector<Explanation>& found) {
+void add_misreadings(const Expectation& expectation, int edition, std::vector<Explanation>& found) {
   Modeller modeller(expectation);
   if (modeller.models_of({}).is_lost) return;
-  for (const Cause& cause : causes()) {
+  for (const Cause& cause : causes(edition)) {
     if (modeller.may_matter(cause) && std::ranges::count(found, Explanation{&cause}) == 0 &&
         modeller.models_of({&cause}).is_lost)
       found.push_back({&cause});
@@ -158,21 +159,21 @@ void add_misreadings(const Expectation& expectation, std::vector<Explanation>& f
 
 }  // namespace
 
-std::vector<Explanation> suspects_for(Expectation& expectation, const Answer* answer) {
+std::vector<Explanation> suspects_for(Expectation& expectation, const Answer* answer, int edition) {
   if (!expectation.lowering().violation && !Modeller::takes(expectation)) return {};
-  if (answer == nullptr) return triggers_of(expectation, Cause::Symptom::breakdown);
+  if (answer == nullptr) return triggers_of(expectation, Cause::Symptom::breakdown, edition);
   if (expectation.lowering().violation) return {};
   std::vector<Explanation> found;
   const auto* outputs = std::get_if<Outputs>(answer);
   if (outputs == nullptr) {
-    found = triggers_of(expectation, Cause::Symptom::refusal);
+    found = triggers_of(expectation, Cause::Symptom::refusal, edition);
   } else {
-    found = Search(expectation, *outputs).run();
+    found = Search(expectation, *outputs, edition).run();
     // An answer that fails only under --strict needs no cause.
     if (!found.empty() && found.front().empty()) return {};
   }
   if (outputs == nullptr || outputs->output.size() == 0) {
-    add_misreadings(expectation, found);
+    add_misreadings(expectation, edition, found);
     std::ranges::stable_sort(found, {}, &Explanation::size);
   }
   return found;

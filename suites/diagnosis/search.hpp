@@ -9,7 +9,8 @@ namespace poolcheck {
 /// All smallest sets of causes that reproduce a wrong answer, or a wrong shape alone, or that could
 /// have set off a refusal or, if `answer` is null, a breakdown. It depends on nothing but the case
 /// and the answer. They are suspects only: a small case is often reproduced by chance.
-std::vector<Explanation> suspects_for(Expectation& expectation, const Answer* answer);
+std::vector<Explanation> suspects_for(Expectation& expectation, const Answer* answer,
+                                      int edition = kNewestEdition);
 
 /// Whether an implementation with exactly these causes could give `answer`.
 bool reproduces(const Explanation& explanation, Expectation& expectation, const Answer& answer,

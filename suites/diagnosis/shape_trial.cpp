@@ -108,7 +108,7 @@ class ShapeTrial {
     const auto is_accounted_for = [&](const Sample& sample) {
       const Expectation expectation(sample.question);
       return gives_shape(suspect, expectation, sample.shape) ||
-             std::ranges::any_of(causes(), [&](const Cause& other) {
+             std::ranges::any_of(causes(witness_.edition), [&](const Cause& other) {
                if (other.scope != Cause::Scope::any ||
                    other.symptom != Cause::Symptom::wrong_answer ||
                    std::ranges::count(suspect, &other) > 0)

@@ -29,7 +29,7 @@ class Trial {
         const Answer* answer = nullptr)
       : first_suspects_(suspects), example_(example), witness_(witness) {
     for (const Explanation& suspect : suspects) {
-      const bool is_free = answer == nullptr || witness.knows(suspect);
+      const bool is_free = answer == nullptr || witness.edition < 2 || witness.knows(suspect);
       suspects_.push_back(
           {suspect, is_free ? Variants() : variants_ruled_out(suspect, example, *answer)});
     }
@@ -238,7 +238,8 @@ class Trial {
     std::optional<std::vector<Explanation>> own;
     const auto suspects_of_probe = [&]() -> const std::vector<Explanation>& {
       if (own) return *own;
-      own = seen->failure ? suspects_for(expectation, &*seen->answer) : std::vector<Explanation>();
+      own = seen->failure ? suspects_for(expectation, &*seen->answer, witness_.edition)
+                          : std::vector<Explanation>();
       sightings_.insert(own->begin(), own->end());
       if (seen->failure && own->empty() && !unexplained_) unexplained_ = probe;
       return *own;

@@ -11,6 +11,7 @@
 #include "poolcheck/formats/files.hpp"
 #include "poolcheck/formats/json_stream.hpp"
 #include "poolcheck/formats/tensor_json.hpp"
+#include "poolcheck/suites/baseline.hpp"
 #include "poolcheck/suites/diagnosis/cause.hpp"
 #include "poolcheck/targets/registry.hpp"
 
@@ -111,6 +112,9 @@ class Update {
  public:
   explicit Update(const std::filesystem::path& file) : source_(printable(file.string())) {
     if (!std::filesystem::exists(file)) return;
+    Baseline baseline;
+    baseline.add_file(file);
+    edition_ = baseline.edition();
     std::ifstream text = open_for_reading(file, kMostBaselineBytes);
     JsonStream stream(text, source_, kMostBaselineBytes);
     const Json old = stream.only_value();
@@ -137,7 +141,9 @@ class Update {
   std::string accept(const Finding& finding, const Result& result) {
     Paragraph fresh{entry_of(finding)};
     const auto is_its = [&](const Paragraph& old) {
-      return std::ranges::any_of(ids_of(old.entry),
+      return (find_member(old.entry, "parts") == nullptr || !finding.cause) &&
+             (find_member(old.entry, "cause") == nullptr || finding.cause) &&
+             std::ranges::any_of(ids_of(old.entry),
                                  [&](const std::string& id) { return finding.has_id(id); });
     };
     for (std::size_t number = 0; number < entries_.size(); ++number) {
@@ -174,8 +180,8 @@ class Update {
                                     added_.size(), touched_.size(), entries_.size() - kept.size()));
     result.baseline.clear();
     kept.insert(kept.end(), added_.begin(), added_.end());
-    return fmt::format("{}{{\n  \"format\": 1,\n  \"entries\": {}{}\n}}\n{}",
-                       comment_lines(heading_, ""), list_text(kept),
+    return fmt::format("{}{{\n  \"format\": 1,\n  \"catalogue\": {},\n  \"entries\": {}{}\n}}\n{}",
+                       comment_lines(heading_, ""), edition_, list_text(kept),
                        retired_.empty() ? "" : ",\n  \"retired\": " + list_text(retired_),
                        comment_lines(ending_, ""));
   }
@@ -202,6 +208,7 @@ class Update {
   }
 
   std::string source_;
+  int edition_ = kNewestEdition;      ///< As in the run, which had this file.
   std::vector<std::string> heading_;  ///< The comments before the baseline.
   std::vector<std::string> ending_;   ///< Those after its last entry.
   std::vector<Paragraph> entries_;

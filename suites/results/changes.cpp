@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "poolcheck/suites/diagnosis/cause.hpp"
 #include "poolcheck/targets/registry.hpp"
 
 namespace poolcheck {
@@ -46,6 +47,22 @@ bool is_same_finding(const FormerFinding& old, const Finding& later) {
           std::ranges::count(old.finding->aliases, later.id) > 0);
 }
 
+/// Two faults can be set off alike, so a part that no earlier finding had may be a new one.
+bool has_new_part(const Finding& later, const Result& earlier) {
+  return std::ranges::any_of(later.parts, [&](const std::string& part) {
+    return std::ranges::none_of(earlier.findings,
+                                [&](const Finding& old) { return old.has_id(part); });
+  });
+}
+
+/// A later release may have a cause for a fault that had none.
+bool is_newly_named(const Finding& old, const Finding& later) {
+  const auto cause = std::ranges::find(causes(), later.cause, &Cause::name);
+  return !old.cause && cause != causes().end() &&
+         (cause->edition > 1 || !cause->fewer_variants.empty()) && old.target == later.target &&
+         std::ranges::find_first_of(old.aliases, later.aliases) != old.aliases.end();
+}
+
 bool selects(const RunInfo& run, const Finding& finding) {
   constexpr std::int64_t kLeastLargeInput = 1 << 24;
   const bool is_generated = run.suite != "replay";
@@ -81,14 +98,21 @@ Changes changes_between(const Result& earlier, const Result& later) {
   former.reserve(earlier.findings.size());
   for (const Finding& finding : earlier.findings) former.push_back(carried_over(finding, changes));
 
+  const bool is_other_release = earlier.run.poolcheck_version != later.run.poolcheck_version;
+  const auto is_same = [&](const FormerFinding& old, const Finding& finding) {
+    return is_same_finding(old, finding) ||
+           (is_other_release && is_newly_named(*old.finding, finding));
+  };
   for (const Finding& finding : later.findings) {
-    const bool is_known = std::ranges::any_of(
-        former, [&](const FormerFinding& old) { return is_same_finding(old, finding); });
+    const bool is_known = (changes.renamed || !has_new_part(finding, earlier)) &&
+                          std::ranges::any_of(former, [&](const FormerFinding& old) {
+                            return is_same(old, finding);
+                          });
     (is_known ? changes.unchanged : changes.added).push_back(&finding);
   }
   for (const FormerFinding& old : former) {
     const bool remains = std::ranges::any_of(
-        later.findings, [&](const Finding& finding) { return is_same_finding(old, finding); });
+        later.findings, [&](const Finding& finding) { return is_same(old, finding); });
     if (!remains)
       (has_tested(later, old) ? changes.fixed : changes.untested).push_back(old.finding);
   }

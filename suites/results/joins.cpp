@@ -13,18 +13,14 @@ namespace {
 /// What the contributions to a finding show beyond the finding itself.
 struct Makeup {
   std::set<Reduction> reductions;
-  bool is_doubtful = true;  ///< If it has a name, no trial has put that beyond doubt.
-  /// The complexity of its simplest case, and the id that goes with it.
-  std::pair<std::vector<double>, std::string> simplest;
+  bool is_doubtful = true;          ///< If it has a name, no trial has put that beyond doubt.
   std::vector<std::string> rivals;  ///< The causes that fit all its failures as well as its own.
 
   void add(const Makeup& other) {
-    if (simplest.second.empty()) rivals = other.rivals;
     std::erase_if(rivals,
                   [&](const auto& one) { return std::ranges::count(other.rivals, one) == 0; });
     reductions.insert(other.reductions.begin(), other.reductions.end());
     is_doubtful = is_doubtful && other.is_doubtful;
-    if (simplest.second.empty() || other.simplest < simplest) simplest = other.simplest;
   }
 };
 
@@ -34,6 +30,14 @@ struct Whole {
   Makeup makeup;
 
   const Finding& front() const { return *parts.front(); }
+
+  /// That of the simplest part, as one that another seed may not meet is seldom that.
+  const std::string& id() const {
+    return std::ranges::min(
+               parts, {},
+               [](const Finding* part) { return std::pair(complexity_of(part->shrunk), part->id); })
+        ->id;
+  }
 
   std::int64_t count() const {
     std::int64_t sum = 0;
@@ -49,17 +53,20 @@ std::map<FindingKey, Makeup> makeups_in(const Evidence& evidence) {
       const Finding& finding = contribution.finding;
       const Lowering lowering = lower(finding.shrunk);
       if (lowering.violation) continue;
-      makeups[key_of(finding)].add({{lowering.plan().reduction},
-                                    contribution.is_doubtful,
-                                    {complexity_of(finding.shrunk), finding.id},
-                                    contribution.rivals});
+      const Makeup own{{lowering.plan().reduction}, contribution.is_doubtful, contribution.rivals};
+      makeups.try_emplace(key_of(finding), own).first->second.add(own);
     }
   }
   return makeups;
 }
 
 bool is_of_same_subject(const Finding& one, const Finding& other) {
-  return one.target == other.target && one.shrunk.opset.family == other.shrunk.opset.family;
+  // A new fault must not hide in an accepted finding.
+  const auto key = [](const Finding& finding) {
+    return std::tuple(finding.target, finding.shrunk.opset.family, finding.accepted(),
+                      finding.accepted_count == 0);
+  };
+  return key(one) == key(other);
 }
 
 /// A fault of averages alone and one of maxima alone are two, whatever sets them off.
@@ -72,7 +79,6 @@ bool may_be_one(const Whole& one, const Whole& other) {
 /// The other's cause fits all its failures, and some that no rival does.
 bool yields_to(const Whole& one, const Whole& other) {
   return is_of_same_subject(one.front(), other.front()) && other.makeup.rivals.empty() &&
-         one.front().accepted() == other.front().accepted() &&
          std::ranges::count(one.makeup.rivals, other.front().cause) > 0;
 }
 
@@ -84,21 +90,16 @@ bool is_named_by_chance(const Whole& named, const Whole& unnamed) {
   const Finding& theirs = unnamed.front();
   const bool is_like_kind =
       ours.kind == theirs.kind || (!ours.wrong_elements.empty() && !theirs.wrong_elements.empty());
-  const auto is_accepted = [](const Finding* part) { return part->accepted(); };
-  // The baseline's verdicts stand, and each needs a finding that shows it.
-  if (!is_like_kind || ours.accepted() != std::ranges::all_of(unnamed.parts, is_accepted))
-    return false;
-  if (ours.conditions == theirs.conditions)
-    return named.makeup.is_doubtful || named.count() <= unnamed.count();
+  if (!is_like_kind || !named.makeup.is_doubtful) return false;
+  if (ours.conditions == theirs.conditions) return true;
   const auto has_all = [](const std::vector<std::string>& some, const auto& wanted) {
     return std::ranges::all_of(wanted,
                                [&](const auto& one) { return std::ranges::count(some, one) > 0; });
   };
   const bool has_their_types =
       theirs.types.empty() || (!ours.types.empty() && has_all(theirs.types, ours.types));
-  return named.makeup.is_doubtful && kRarity * named.count() <= unnamed.count() &&
-         has_their_types && !theirs.situations.empty() &&
-         has_all(ours.situations, theirs.situations);
+  return kRarity * named.count() <= unnamed.count() && has_their_types &&
+         !theirs.situations.empty() && has_all(ours.situations, theirs.situations);
 }
 
 }  // namespace
@@ -127,12 +128,10 @@ Joins joins_among(const std::vector<Finding>& findings, const Evidence& evidence
     unnamed.push_back(std::move(whole));
   }
 
-  // The id is that of the simplest part, as one that another seed may not meet is seldom that.
   Joins joins;
   for (const Whole& whole : unnamed) {
     for (const Finding* part : whole.parts) {
-      if (part->id != whole.makeup.simplest.second)
-        joins[key_of(*part)] = whole.makeup.simplest.second;
+      if (part->id != whole.id()) joins[key_of(*part)] = whole.id();
     }
   }
   std::ranges::stable_sort(unnamed, std::greater(), &Whole::count);
@@ -140,7 +139,7 @@ Joins joins_among(const std::vector<Finding>& findings, const Evidence& evidence
     const auto host = std::ranges::find_if(unnamed, [&](const Whole& other) {
       return may_be_one(other, one) && is_named_by_chance(one, other);
     });
-    if (host != unnamed.end()) joins[key_of(one.front())] = host->makeup.simplest.second;
+    if (host != unnamed.end()) joins[key_of(one.front())] = host->id();
   }
   for (const Whole& one : named) {
     const auto host = std::ranges::find_if(named, [&](const Whole& other) {

@@ -50,14 +50,12 @@ void keep_common(std::vector<std::string>& items, const std::vector<std::string>
 
 void add_finding(Finding& sum, Finding more) {
   constexpr std::size_t kMostListed = 10;
-  // Whichever case is shown, the id is the first run's.
-  const std::string id = sum.id;
   if (sum.id != more.id) unite(more.parts, {sum.id, more.id});
   const auto drawbacks = [](const Finding& one) { return std::pair(one.accepted(), one.flaky); };
-  if (drawbacks(more) == drawbacks(sum) ? is_simpler(more.shrunk, sum.shrunk)
-                                        : drawbacks(more) < drawbacks(sum))
+  const bool is_plainer = is_simpler(more.shrunk, sum.shrunk) ||
+                          (!is_simpler(sum.shrunk, more.shrunk) && more.id < sum.id);
+  if (drawbacks(more) == drawbacks(sum) ? is_plainer : drawbacks(more) < drawbacks(sum))
     std::swap(sum, more);
-  sum.id = id;
   unite(sum.parts, more.parts);
   sum.count += more.count;
   sum.accepted_count += more.accepted_count;
@@ -71,6 +69,19 @@ void add_finding(Finding& sum, Finding more) {
   keep_common(sum.situations, more.situations);
   if (sum.types.empty() || more.types.empty()) return sum.types.clear();
   unite(sum.types, more.types);
+}
+
+/// A finding with several parts can tie several others together.
+void add_to_findings(std::vector<Finding>& findings, Finding more) {
+  const auto same = std::ranges::stable_partition(findings, [&](const Finding& one) {
+    return one.target != more.target || one.cause != more.cause || !one.shares_id_with(more);
+  });
+  for (Finding& earlier : same) {
+    std::swap(earlier, more);
+    add_finding(more, std::move(earlier));
+  }
+  findings.erase(same.begin(), same.end());
+  findings.push_back(std::move(more));
 }
 
 /// Adds each of `more` to the item with its key, or else appends it.
@@ -233,16 +244,7 @@ void add_result(Result& sum, Result more) {
         use.tried += other.tried;
         use.covered += other.covered;
       });
-  for (Finding& finding : more.findings) {
-    const auto same = std::ranges::find_if(sum.findings, [&](const Finding& one) {
-      return one.target == finding.target && one.shares_id_with(finding);
-    });
-    if (same == sum.findings.end()) {
-      sum.findings.push_back(std::move(finding));
-    } else {
-      add_finding(*same, std::move(finding));
-    }
-  }
+  for (Finding& finding : more.findings) add_to_findings(sum.findings, std::move(finding));
   sort_findings(sum.findings);
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <tuple>
 #include <utility>
 
 #include "poolcheck/generators/edits.hpp"
@@ -55,15 +54,10 @@ std::vector<Case> plainer_cases(const Case& question) {
   return cases;
 }
 
-std::vector<const BaselineEntry*> covers_of(const Fault& fault, const Finding& finding) {
-  std::vector<const BaselineEntry*> covers = fault.entries;
-  std::erase_if(covers, [&](const BaselineEntry* entry) { return !entry->accepts(finding); });
-  return covers;
-}
-
 const BaselineEntry* first_cover(const Fault& fault, const Finding& finding) {
-  const std::vector<const BaselineEntry*> covers = covers_of(fault, finding);
-  return covers.empty() ? nullptr : covers.front();
+  const auto found = std::ranges::find_if(
+      fault.entries, [&](const BaselineEntry* entry) { return entry->accepts(finding); });
+  return found == fault.entries.end() ? nullptr : *found;
 }
 
 /// One slip can spoil values in one case, and only indices in another.
@@ -122,44 +116,17 @@ Investigation::Investigation(FailureGroup& group, Example example, Laboratory* l
 
 Prober Investigation::new_prober(Seconds timeout) const {
   const std::optional<Reply>& reply = example_.fault.reply;
-  return {*laboratory_, timeout, reply && !reply->paths.empty() ? reply->paths.front() : "",
-          edition_};
+  return {*laboratory_, timeout, reply && !reply->paths.empty() ? reply->paths.front() : ""};
 }
 
 void Investigation::diagnose() {
   try {
     seek_causes();
-    try_older_editions();
   } catch (const CutShort&) {
     was_cut_short_ = true;
-    forget_diagnosis();
+    is_routine_ = false;
+    root_id_.clear();
   }
-}
-
-void Investigation::forget_diagnosis() {
-  group_.contributions.clear();
-  found_ = {};
-}
-
-void Investigation::try_older_editions() {
-  const auto is_accepted = [&] {
-    return std::ranges::none_of(group_.contributions,
-                                [](const Contribution& one) { return one.entries.empty(); });
-  };
-  const auto is_users = [](const BaselineEntry* entry) { return !entry->is_shipped; };
-  const bool is_answered = example_.fault.failure.kind != FailureKind::timeout;
-  if (laboratory_ == nullptr || !is_answered || is_accepted() ||
-      std::ranges::none_of(example_.fault.entries, is_users))
-    return;
-  const std::tuple newest(example_.fault.suspects, group_.contributions, found_);
-  while (edition_ > 1) {
-    forget_diagnosis();
-    keep_edition(example_.fault.suspects, --edition_);
-    seek_causes();
-    if (is_accepted()) return;
-  }
-  edition_ = kNewestEdition;
-  std::tie(example_.fault.suspects, group_.contributions, found_) = newest;
 }
 
 void Investigation::presume(const std::set<std::string>& confirmed) {
@@ -174,7 +141,7 @@ void Investigation::presume(const std::set<std::string>& confirmed) {
   }
   // Only shrinking could tell whether it has the id of an entry that describes it.
   const auto entry = std::ranges::find(fault.entries, nullptr, &BaselineEntry::cause);
-  if (entry != fault.entries.end() && is_finding_id((*entry)->id)) found_.root_id = (*entry)->id;
+  if (entry != fault.entries.end() && is_finding_id((*entry)->id)) root_id_ = (*entry)->id;
   group_.contributions.push_back(contribution_of(example_, nullptr));
 }
 
@@ -194,16 +161,15 @@ void Investigation::seek_causes() {
   // Such a group has its id whatever its case, and a slow target can have dozens of them.
   const FailureKind kind = example_.fault.failure.kind;
   const bool is_plainly_accepted = first_cover(example_.fault, Finding()) != nullptr;
-  found_.is_routine =
-      (kind == FailureKind::refusal || kind == FailureKind::crash) && is_plainly_accepted;
-  if (found_.is_routine) {
+  is_routine_ = (kind == FailureKind::refusal || kind == FailureKind::crash) && is_plainly_accepted;
+  if (is_routine_) {
     std::erase_if(example_.fault.suspects, [](const Explanation& suspect) {
       return suspect.front()->symptom == Cause::Symptom::wrong_answer;
     });
   }
   Diagnosis diagnosis = confirm_suspects(prober, example_);
   if (name_causes(diagnosis)) return;
-  if (found_.is_routine) return group_.contributions.push_back(contribution_of(example_, nullptr));
+  if (is_routine_) return group_.contributions.push_back(contribution_of(example_, nullptr));
   // With no cause, it may come of what earlier probes have left behind in the worker.
   if (!is_plainly_accepted && prober.renew_worker() && !repeats()) return add_flaky();
 
@@ -230,10 +196,10 @@ Diagnosis Investigation::confirm_suspects(Prober& prober, const Example& example
   return confirm(suspects, expectation, reply ? &reply->answer : nullptr, witness);
 }
 
-bool Investigation::name_causes(const Diagnosis& diagnosis) {
+bool Investigation::name_causes(Diagnosis diagnosis) {
   if (diagnosis.causes.empty()) return false;
-  found_.named = diagnosis;
-  for (const Cause* cause : found_.named.causes)
+  named_ = std::move(diagnosis);
+  for (const Cause* cause : named_.causes)
     group_.contributions.push_back(contribution_of(example_, cause));
   return true;
 }
@@ -256,7 +222,7 @@ void Investigation::diagnose_hang() {
   prober.renew_worker();
   if (auto fault = prober.find_fault(shrunk.question, hangs)) {
     shrunk.fault = std::move(*fault);
-    found_.shrunk = shrunk;
+    shrunk_ = shrunk;
     return group_.contributions.push_back(contribution_of(std::move(shrunk), nullptr));
   }
   if (shrunk.question == example_.question || !prober.repeats(example_.question, hangs))
@@ -283,7 +249,7 @@ void Investigation::add_unexplained(Prober& prober, Example example) {
   if (first_cover(example_.fault, Finding()) == nullptr) {
     const Root root = root_of(example.question, example.fault.failure,
                               [&](const Case& probe) { return prober.respond(probe); });
-    found_.root_id =
+    root_id_ =
         finding_id(example.target, example.question.opset.family, root.op, root.kind, root.rule);
   }
   // The id is known only now. If the shrunk case is accepted under it and the group is not, the
@@ -296,20 +262,20 @@ void Investigation::add_unexplained(Prober& prober, Example example) {
       return is_alike(fault) && first_cover(fault, finding) == nullptr;
     });
   }
-  found_.shrunk = example;
+  shrunk_ = example;
   group_.contributions.push_back(contribution_of(std::move(example), nullptr));
 }
 
 void Investigation::finish(std::size_t contribution) {
-  const Cause* cause = found_.named.causes.empty() ? nullptr : found_.named.causes.at(contribution);
-  Example example = found_.shrunk.value_or(example_);
+  const Cause* cause = named_.causes.empty() ? nullptr : named_.causes.at(contribution);
+  Example example = shrunk_.value_or(example_);
   const bool is_accepted = first_cover(example_.fault, finding_of(example, cause)) != nullptr;
   const Seconds timeout = laboratory_->timeout();
   const bool hangs = example.fault.failure.kind == FailureKind::timeout;
   Prober prober = new_prober(hangs ? hasty_timeout(timeout) : timeout);
   Circumstances tested;
   try {
-    if (!found_.shrunk) shrink(prober, example, cause, is_accepted);
+    if (!shrunk_) shrink(prober, example, cause, is_accepted);
     tested = test_conditions(prober, example, cause, is_accepted);
   } catch (const CutShort&) {
     was_cut_short_ = true;
@@ -401,7 +367,7 @@ Finding Investigation::finding_of(const Example& example, const Cause* cause) co
   }
   const std::string own_id = finding_id(example.target, question.opset.family, question.op,
                                         failure.kind, failure.rule().id);
-  finding.id = found_.root_id.empty() ? own_id : found_.root_id;
+  finding.id = root_id_.empty() ? own_id : root_id_;
   if (finding.id != own_id) finding.aliases = {own_id};
   return finding;
 }
@@ -409,14 +375,16 @@ Finding Investigation::finding_of(const Example& example, const Cause* cause) co
 Contribution Investigation::contribution_of(Example example, const Cause* cause,
                                             Circumstances tested) const {
   Contribution contribution{.finding = finding_of(example, cause),
-                            .is_doubtful = found_.named.is_doubtful};
-  for (const Cause* rival : found_.named.rivals) contribution.rivals.push_back(rival->name);
+                            .is_doubtful = named_.is_doubtful};
+  for (const Cause* rival : named_.rivals) contribution.rivals.push_back(rival->name);
   Finding& finding = contribution.finding;
-  for (const BaselineEntry* entry : covers_of(example_.fault, finding)) {
+  for (const BaselineEntry* entry : example_.fault.entries) {
+    // The id of a withheld name stands only for failures that would be in doubt again.
+    if (!entry->accepts(finding) && !(named_.is_doubtful && entry->has_part(finding.id))) continue;
     if (finding.reasons.empty()) finding.reasons.push_back(entry->reason);
     contribution.entries.push_back(entry->place);
   }
-  if (cause == nullptr && !found_.is_routine) {
+  if (cause == nullptr && !is_routine_) {
     contribution.preference = complexity_of(example.question);
     contribution.preference.insert(contribution.preference.begin(),
                                    example.fault.suspects.empty() ? 0 : 1);
@@ -425,7 +393,7 @@ Contribution Investigation::contribution_of(Example example, const Cause* cause,
     const bool is_obscure = first.kind == FailureKind::refusal || first.mixes_readings();
     const bool was_suspected = has_suspect(example_.fault, cause);
     contribution.preference = {was_suspected ? 0.0 : 1.0, is_obscure ? 1.0 : 0.0,
-                               static_cast<double>(found_.named.causes.size())};
+                               static_cast<double>(named_.causes.size())};
   }
   contribution.preference.insert(contribution.preference.end(), group_.rank.begin(),
                                  group_.rank.end());

@@ -29,11 +29,9 @@ class Investigation {
   void presume(const std::set<std::string>& confirmed);
 
   /// Whether its contributions have their ids, and still lack their conditions.
-  bool awaits_finishing() const {
-    return !found_.named.causes.empty() || found_.is_routine || found_.shrunk;
-  }
+  bool awaits_finishing() const { return !named_.causes.empty() || is_routine_ || shrunk_; }
   /// Whether it has no cause, and so was shrunk to find its id.
-  bool is_shrunk() const { return found_.shrunk.has_value(); }
+  bool is_shrunk() const { return shrunk_.has_value(); }
   /// Shrinks the case unless that is done, and tries to refute its conditions.
   void finish(std::size_t contribution);
 
@@ -45,22 +43,11 @@ class Investigation {
  private:
   using Wanted = Prober::Wanted;
 
-  struct Found {
-    Diagnosis named;
-    bool is_routine = false;  ///< A refusal or crash that a plain baseline entry covers.
-    // Of a failure with no cause.
-    std::optional<Example> shrunk;
-    std::string root_id;  ///< Empty for the id of the shrunk case's own operator, kind and rule.
-  };
-
   void seek_causes();
-  void forget_diagnosis();
-  /// A baseline may accept the failure under the id or the cause that an earlier release gave it.
-  void try_older_editions();
   Prober new_prober(Seconds timeout) const;
   Diagnosis confirm_suspects(Prober& prober, const Example& example) const;
   /// False if there are none.
-  bool name_causes(const Diagnosis& diagnosis);
+  bool name_causes(Diagnosis diagnosis);
   /// For a failure that has not repeated, if it could be tried at all.
   void add_flaky();
   void diagnose_hang();
@@ -80,8 +67,11 @@ class Investigation {
   Example example_;
   Laboratory* laboratory_;
   const Policy& policy_;
-  int edition_ = kNewestEdition;
-  Found found_;
+  Diagnosis named_;
+  bool is_routine_ = false;  ///< A refusal or crash that a plain baseline entry covers.
+  // Of a failure with no cause.
+  std::optional<Example> shrunk_;
+  std::string root_id_;  ///< Empty for the id of the shrunk case's own operator, kind and rule.
   bool was_cut_short_ = false;
 };
 

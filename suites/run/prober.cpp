@@ -31,11 +31,10 @@ Outcome run_to_the_end(Worker& worker, const Case& question, const std::string& 
 
 }  // namespace
 
-Prober::Prober(Laboratory& laboratory, Seconds timeout, std::string path, int edition)
+Prober::Prober(Laboratory& laboratory, Seconds timeout, std::string path)
     : laboratory_(laboratory),
       timeout_(timeout),
       path_(std::move(path)),
-      edition_(edition),
       timeouts_left_(hangs_allowed(timeout)),
       worker_(timeout == laboratory.timeout() ? laboratory.idle_worker() : nullptr),
       is_worker_used_(worker_ != nullptr) {
@@ -84,17 +83,12 @@ std::optional<Outcome> Prober::ask_anew(Expectation& expectation) {
   return outcome;
 }
 
-Verdict Prober::verdict_on(Expectation& expectation, const Outcome& outcome) const {
-  Verdict verdict = reach_verdict(expectation, outcome, laboratory_.target(), laboratory_.policy());
-  for (Fault& fault : verdict.faults) keep_edition(fault.suspects, edition_);
-  return verdict;
-}
-
 std::optional<Fault> Prober::fault_in(Expectation& expectation,
                                       const std::optional<Outcome>& outcome,
                                       const Wanted& is_wanted) const {
   if (!outcome) return std::nullopt;
-  Verdict verdict = verdict_on(expectation, *outcome);
+  Verdict verdict =
+      reach_verdict(expectation, *outcome, laboratory_.target(), laboratory_.policy());
   for (Fault& fault : verdict.faults) {
     if (is_wanted(fault)) return std::move(fault);
   }
@@ -115,7 +109,8 @@ std::optional<std::vector<Fault>> Prober::faults_in(const Case& question) {
   Expectation expectation(question, laboratory_.policy().accumulation);
   const std::optional<Outcome> outcome = ask(expectation);
   if (!outcome) return std::nullopt;
-  Verdict verdict = verdict_on(expectation, *outcome);
+  Verdict verdict =
+      reach_verdict(expectation, *outcome, laboratory_.target(), laboratory_.policy());
   if (!verdict.judgement.supported) return std::nullopt;
   return std::move(verdict.faults);
 }
@@ -148,6 +143,7 @@ Witness Prober::as_witness(const Case& example, const Fault& fault) {
       target.capabilities(),
       std::clamp<std::int64_t>(kMostElementsProbed / 10 / (example.input.size() + 1), 2, wanted)};
   witness.is_slow = is_slow();
+  witness.edition = laboratory_.policy().baseline.edition();
   for (const BaselineEntry* entry : fault.entries) {
     if (entry->cause != nullptr) witness.known.push_back(entry->cause);
   }

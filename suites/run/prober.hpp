@@ -21,9 +21,8 @@ class Prober {
  public:
   using Wanted = std::function<bool(const Fault&)>;
 
-  /// Only `path` is of interest, unless it is empty. Suspects are from that `edition` of the
-  /// catalogue.
-  Prober(Laboratory& laboratory, Seconds timeout, std::string path, int edition);
+  /// Only `path` is of interest, unless it is empty.
+  Prober(Laboratory& laboratory, Seconds timeout, std::string path);
   Prober(const Prober&) = delete;
   Prober& operator=(const Prober&) = delete;
   ~Prober();
@@ -50,7 +49,6 @@ class Prober {
   bool is_slow() const;
   std::optional<Outcome> ask(Expectation& expectation);
   std::optional<Outcome> ask_anew(Expectation& expectation);
-  Verdict verdict_on(Expectation& expectation, const Outcome& outcome) const;
   std::optional<Fault> fault_in(Expectation& expectation, const std::optional<Outcome>& outcome,
                                 const Wanted& is_wanted) const;
   std::optional<Observation> respond(Expectation& expectation, Readings readings);
@@ -58,7 +56,6 @@ class Prober {
   Laboratory& laboratory_;
   Seconds timeout_;
   std::string path_;
-  int edition_;
   int timeouts_left_;
   std::unique_ptr<Worker> worker_;
   bool is_worker_used_;

@@ -249,6 +249,13 @@ class Runner::State {
     });
     if (std::ranges::any_of(investigations, &Investigation::was_cut_short))
       total_.add_note(std::string(kCutShortNote));
+    const int edition = options_.policy.baseline.edition();
+    if (edition < kNewestEdition &&
+        std::ranges::any_of(investigations, &Investigation::is_shrunk)) {
+      total_.add_note(fmt::format(
+          R"(The baseline keeps diagnosis to catalogue {}. For more causes, set "catalogue": {} in it and update it.)",
+          edition, kNewestEdition));
+    }
     for (Patience& patience : patience_) {
       if (const auto why = patience.reason_not_to_probe())
         total_.add_note(*why + ", so some findings are not confirmed or shrunk.");

@@ -171,5 +171,40 @@ TEST(Baseline, AnEntryWithACauseCoversThatCauseOnly) {
   EXPECT_EQ(gate_with(R"("fake", "cause": "divides-by-kernel")").total().accepted, 0);
 }
 
+TEST(Baseline, KeepsDiagnosisToTheCatalogueOfItsCausesAndIds) {
+  const auto edition_of = [](std::initializer_list<std::pair<std::string, std::string>> files) {
+    Baseline baseline;
+    baseline.add_shipped();
+    for (const auto& [head, key] : files) {
+      std::istringstream text(R"({"format": 1, )" + head +
+                              R"("entries": [{"reason": "r", "target": "fake", )" + key + "}]}");
+      baseline.add(text, "known.json");
+    }
+    for (const BaselineEntry& entry : baseline.entries()) {
+      if (entry.cause == nullptr) continue;
+      EXPECT_EQ(entry.cause, &cause_named(entry.cause->name, baseline.edition()));
+    }
+    return baseline.edition();
+  };
+  const std::string id = R"("id": "ab")";
+  const std::string second = R"("catalogue": 2, )";
+  EXPECT_EQ(edition_of({{"", R"("kind": "shape")"}}), kNewestEdition);
+  EXPECT_EQ(edition_of({{"", id}}), 1);
+  EXPECT_EQ(edition_of({{second, id}}), 2);
+  EXPECT_EQ(edition_of({{"", R"("cause": "finite-fill")"}}), 2);
+  EXPECT_TRUE(
+      contains(input_error_of([&] { edition_of({{"", id}, {second, id}}); }), "of catalogue 1"));
+  EXPECT_TRUE(contains(input_error_of([&] { edition_of({{R"("catalogue": 99, )", id}}); }),
+                       "catalogue is 99"));
+}
+
+// A released edition must not change, or baselines of it would fail.
+TEST(Baseline, TheFirstCatalogueStands) {
+  int variants = 0;
+  for (const Cause& cause : causes(1)) variants += cause.variants;
+  EXPECT_EQ(causes(1).size(), 126U);
+  EXPECT_EQ(variants, 198);
+}
+
 }  // namespace
 }  // namespace poolcheck

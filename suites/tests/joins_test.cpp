@@ -74,10 +74,9 @@ TEST(Joins, ANameThatFitsByChanceIsWithheld) {
   const Ids withheld{"a none"};
   const Ids kept{"a none", "b zero-padding"};
   const std::set<std::string> narrower{"overhang", "dilation"};
-  EXPECT_EQ(causes_beside_unnamed({.id = "b", .count = 100}), withheld);
-  EXPECT_EQ(causes_beside_unnamed({.id = "b", .count = 101}), kept);
-  EXPECT_EQ(causes_beside_unnamed({.id = "b", .count = 101, .is_doubtful = true}), withheld);
-  EXPECT_EQ(causes_beside_unnamed({.id = "b", .count = 1, .is_accepted = true}).size(), 2U);
+  EXPECT_EQ(causes_beside_unnamed({.id = "b", .count = 1}), kept);
+  EXPECT_EQ(causes_beside_unnamed({.id = "b", .count = 500, .is_doubtful = true}), withheld);
+  EXPECT_EQ(causes_beside_unnamed({.id = "b", .is_doubtful = true, .is_accepted = true}), kept);
   Part rare{.id = "b", .situations = narrower, .count = 25, .is_doubtful = true};
   EXPECT_EQ(causes_beside_unnamed(rare), withheld);
   rare.count = 26;
@@ -98,11 +97,10 @@ TEST(Joins, ATieGoesToTheCauseThatOtherFailuresBearOut) {
   EXPECT_EQ(result_of({tied, other}).findings.size(), 2U);
 }
 
-TEST(Joins, ANewPartOfAnAcceptedFindingStillFails) {
-  const Result result = result_of({{.id = "a", .is_accepted = true}, {.id = "b", .kernel = 3}});
-  ASSERT_EQ(result.findings.size(), 1U);
+TEST(Joins, ANewFaultDoesNotJoinAnAcceptedOne) {
+  const Result result = result_of({{.id = "a", .is_accepted = true}, {"b"}});
+  EXPECT_EQ(result.findings.size(), 2U);
   EXPECT_FALSE(result.passed());
-  EXPECT_EQ(result.findings[0].shrunk.attributes.at("kernel_shape"), Attribute::list({3}));
 }
 
 TEST(Joins, OneEntryCoversEveryPartThatAnUpdateHasSeen) {
@@ -117,19 +115,34 @@ TEST(Joins, OneEntryCoversEveryPartThatAnUpdateHasSeen) {
   ASSERT_EQ(baseline.entries().size(), 1U);
   for (const char* id : {"a", "b", "c"}) EXPECT_TRUE(baseline.entries()[0].accepts({id})) << id;
   EXPECT_FALSE(baseline.entries()[0].accepts({"d"}));
+
+  // The name that "c" stood for is no longer in doubt.
+  Result named = result_of({{.id = "c", .cause = "zero-padding"}});
+  EXPECT_FALSE(baseline.entries()[0].accepts(named.findings.at(0)));
+  named.baseline = {{.place = file + ": entries[0]"}};
+  update_baseline(file, named);
+  EXPECT_TRUE(contains(named.notes.at(0), "1 added, 0 widened"));
 }
 
-TEST(Joins, RunsThatShareAPartHaveTheSameFinding) {
-  Result earlier = result_of({{"a"}, {"b"}});
-  const Result later = result_of({{.id = "b", .kernel = 3}, {"c"}});
-  ASSERT_EQ(later.findings.at(0).id, "c");
-  const Changes changes = changes_between(earlier, later);
-  EXPECT_EQ(changes.unchanged.size(), 1U);
-  EXPECT_TRUE(changes.added.empty() && changes.fixed.empty() && changes.untested.empty());
-  add_result(earlier, later);
-  ASSERT_EQ(earlier.findings.size(), 1U);
-  EXPECT_EQ(earlier.findings[0].id, "a");
-  EXPECT_EQ(earlier.findings[0].parts, (Ids{"a", "b", "c"}));
+TEST(Joins, OnlyAFurtherPartMakesAFindingNew) {
+  const Result whole = result_of({{"a"}, {.id = "b", .kernel = 3}});
+  const Result part = result_of({{"b"}});
+  const Changes fewer = changes_between(whole, part);
+  EXPECT_EQ(fewer.unchanged.size(), 1U);
+  EXPECT_TRUE(fewer.added.empty() && fewer.fixed.empty() && fewer.untested.empty());
+  EXPECT_EQ(changes_between(part, whole).added.size(), 1U);
+}
+
+TEST(Joins, RunsThatShareAPartAddUpToOneFindingInAnyOrder) {
+  const Result apart = result_of({{"a", {"dilation"}}, {.id = "c", .kernel = 3}});
+  const Result joined = result_of({{"a"}, {"b"}, {"c"}});
+  for (auto [sum, more] : {std::pair(apart, joined), std::pair(joined, apart)}) {
+    add_result(sum, more);
+    ASSERT_EQ(sum.findings.size(), 1U);
+    EXPECT_EQ(sum.findings[0].id, "a");
+    EXPECT_EQ(sum.findings[0].parts, (Ids{"a", "b", "c"}));
+    EXPECT_EQ(sum.findings[0].count, 500);
+  }
 }
 
 }  // namespace

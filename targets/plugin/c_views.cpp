@@ -112,21 +112,25 @@ CaseView::CaseView(const Case& question, Layout layout) {
 
 void CaseView::add(const std::string& name, const Attribute& attribute) {
   AttributeView& added = attributes_.emplace_back();
+  bool has_null = false;
   for (const Scalar& item : attribute.items) {
+    const bool is_null = std::holds_alternative<std::monostate>(item);
+    has_null = has_null || is_null;
+    if (is_null) added.ints.push_back(POOLCHECK_NULL_ITEM);
     if (const auto* flag = std::get_if<bool>(&item)) added.ints.push_back(*flag ? 1 : 0);
     if (const auto integer = as_integer(item)) added.ints.push_back(*integer);
     if (const auto real = as_real(item)) added.reals.push_back(*real);
-    if (std::holds_alternative<std::monostate>(item)) added.reals.push_back(kNaN);
     if (const auto* text = std::get_if<std::string>(&item)) added.strings.push_back(text->c_str());
   }
   const std::size_t count = attribute.items.size();
   added.view = {.struct_size = sizeof added.view,
                 .name = name.c_str(),
                 .count = count,
-                .ints = if_complete(added.ints, count),
+                .ints = has_null ? nullptr : if_complete(added.ints, count),
                 .reals = if_complete(added.reals, count),
                 .strings = if_complete(added.strings, count),
-                .is_list = attribute.is_list ? 1 : 0};
+                .is_list = attribute.is_list ? 1 : 0,
+                .ints_or_nulls = if_complete(added.ints, count)};
   pointers_.push_back(&added.view);
 }
 

@@ -10,6 +10,7 @@
 #include "poolcheck/core/tests/support.hpp"
 #include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/suites/baseline_update.hpp"
+#include "poolcheck/suites/changes.hpp"
 #include "poolcheck/suites/gate.hpp"
 #include "poolcheck/suites/replay.hpp"
 #include "poolcheck/trials/backend_tests.hpp"
@@ -174,10 +175,9 @@ TEST(Findings, TheEntryForOneSlipCoversAllItsOperatorsAndNoOtherSlip) {
 
 // The id is the one that version 0.2.0 gave, whose catalogue had no cause for it.
 TEST(Findings, TheEntryForASlipStillHoldsOnceTheSlipHasACause) {
-  const auto run_with = [](const std::string& id) {
-    std::istringstream text(R"({"format": 1, "entries": [{"reason": "r", "target": "mutant", )"
-                            R"("ops": ["LpPool"], "id": ")" +
-                            id + R"("}]})");
+  const auto run_with = [](const std::string& catalogue) {
+    std::istringstream text(R"({"format": 1, )" + catalogue + R"("entries": [
+        {"reason": "r", "target": "mutant", "id": "2223dd72ce42"}]})");
     RunOptions options;
     options.policy.baseline.add(text, "known.json");
     const Case question = parse_case(R"({"opset": "onnx:22", "op": "LpPool", "attributes":
@@ -186,10 +186,14 @@ TEST(Findings, TheEntryForASlipStillHoldsOnceTheSlipHasACause) {
     targets.push_back(std::make_unique<Target>("mutant", [] { return make_mutant("lp-epsilon"); }));
     return run_replay({{{question, "one"}}}, targets, options);
   };
-  EXPECT_TRUE(run_with("2223dd72ce42").passed());
-  const Result beside_another = run_with("0123456789ab");
-  EXPECT_FALSE(beside_another.passed());
-  EXPECT_EQ(beside_another.findings.at(0).cause, "lp-adds-epsilon");
+  Result kept = run_with("");
+  EXPECT_TRUE(kept.passed());
+  EXPECT_TRUE(contains(kept.notes.at(0), "keeps diagnosis to catalogue 1"));
+  const Result raised = run_with(R"("catalogue": 2, )");
+  EXPECT_FALSE(raised.passed());
+  EXPECT_EQ(raised.findings.at(0).cause, "lp-adds-epsilon");
+  kept.run.poolcheck_version = "0.2.0";
+  EXPECT_EQ(changes_between(kept, raised).unchanged.size(), 1U);
 }
 
 TEST(Conditions, AFalseOneIsToldFromATrueOne) {

@@ -219,7 +219,7 @@ std::vector<Cause> attribute_causes() {
       {.name = "wrong-default-stride",
        .sentence = "confuses the default stride of torch, the kernel, with that of the others, 1",
        .variants = 3,
-       .edition = 2,
+       .fewer_variants = {{1, 1}},
        .respell = take_other_default_stride},
       {.name = "does-not-broadcast",
        .sentence = "applies a stride, padding or dilation that is given once to one axis only",

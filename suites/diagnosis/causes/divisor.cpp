@@ -75,11 +75,13 @@ void count_wrong_axes(SeenWindow& window, int variant) {
   const std::size_t axes = window.spans.size();
   if (window.plan.divisor.count == Count::fixed || axes < 2) return;
   const std::size_t chosen = variant % 2 == 0 ? 0 : axes - 1;
-  window.divisor = 1;
+  std::int64_t divisor = 1;
   for (std::size_t i = 0; i < axes; ++i) {
-    if (variant >= 2 || i != chosen)
-      window.divisor *= window.counted_taps(variant < 2 ? i : chosen);
+    if (variant < 2 && i == chosen) continue;
+    if (__builtin_mul_overflow(divisor, window.counted_taps(variant < 2 ? i : chosen), &divisor))
+      return;
   }
+  window.divisor = divisor;
 }
 
 constexpr int kRoundings = 5;
@@ -182,7 +184,7 @@ std::vector<Cause> divisor_causes() {
        .scope = average,
        .needs = Cause::Needs::integers,
        .variants = 2 * kRoundings,
-       .edition = 2,
+       .fewer_variants = {{1, kRoundings}},
        .write = round_otherwise}};
 }
 

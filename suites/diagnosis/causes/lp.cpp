@@ -154,7 +154,7 @@ std::vector<Cause> lp_causes() {
        .scope = sums,
        .needs = Cause::Needs::nan,
        .variants = 3,
-       .edition = 2,
+       .fewer_variants = {{1, 2}},
        .read = skip_nan_in_sum},
       {.name = "infinite-sum-is-nan",
        .sentence = "turns an infinite sum into NaN",

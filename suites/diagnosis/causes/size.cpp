@@ -136,7 +136,7 @@ std::vector<Cause> size_causes() {
       {.name = "keeps-late-window",
        .sentence = "keeps a ceil window that starts past the input: follows openvino:1 here",
        .variants = 4,
-       .edition = 2,
+       .fewer_variants = {{1, 1}},
        .replan = keep_late_windows},
       {.name = "drops-late-window",
        .sentence = "drops a ceil window that starts past the input: follows torch here",
@@ -177,7 +177,7 @@ std::vector<Cause> size_causes() {
        .sentence = "leaves the begin pad out when it asks whether the last ceil window starts past "
                    "the input",
        .variants = 2,
-       .edition = 2,
+       .fewer_variants = {{1, 1}},
        .replan = test_lateness_without_pad},
       {.name = "ceil-adds-window",
        .sentence = "rounds up by adding a window, even where the last one fits exactly",

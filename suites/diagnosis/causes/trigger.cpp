@@ -14,7 +14,6 @@ struct Trigger {
   bool (*occurs)(const Case&, const Plan&);
   void (*remedy)(Case&, const Plan&, int);
   int remedies = 1;
-  int edition = 1;
 };
 
 template <class Change>
@@ -71,15 +70,14 @@ std::vector<Trigger> triggers() {
        2},
       {"dilated-same", "same padding with dilation",
        [](const Case& question, const Plan& plan) {
-         return modes_of(question).is_same() &&
-                std::ranges::max(plan.axes, {}, &Axis::dilation).dilation > 1;
+         return modes_of(question).is_same() && has_dilation(plan);
        },
        [](Case& question, const Plan& plan, int variant) {
          if (variant == 1) return spell_out_pads(question, plan, 0);
          set_field(question, &Axis::dilation,
                    changed_axes(plan, [](Axis& axis) { axis.dilation = 1; }));
        },
-       2, 2},
+       2},
       {"negative-same", "same padding whose windows leave input over",
        [](const Case& question, const Plan& plan) {
          return modes_of(question).is_same() &&
@@ -182,7 +180,6 @@ std::vector<Cause> trigger_causes() {
           {.name = (symptom == refusal ? "refuses-" : "crashes-on-") + trigger.name,
            .sentence = (symptom == refusal ? "refuses " : "breaks down on ") + trigger.phrase,
            .variants = trigger.remedies,
-           .edition = trigger.edition,
            .symptom = symptom,
            .trigger = trigger.occurs,
            .remedy = trigger.remedy});

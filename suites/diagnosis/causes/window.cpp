@@ -124,7 +124,7 @@ std::vector<Cause> window_causes() {
        .sentence = "slides a window that reaches past the input back inside, instead of cutting it",
        .needs = Cause::Needs::border,
        .variants = 4,
-       .edition = 2,
+       .fewer_variants = {{1, 3}},
        .respan = slide_inside},
       {.name = "misses-last-tap",
        .sentence = "leaves the last element out of each window",

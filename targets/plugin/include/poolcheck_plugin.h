@@ -152,10 +152,14 @@ typedef struct poolcheck_attribute {
   const char* name;
   size_t count;
   const int64_t* ints; /* true and false are 1 and 0. */
-  const double* reals; /* Integers too, and "inf", "-inf" and "nan". A null item is NaN. */
+  const double* reals; /* Integers too, and "inf", "-inf" and "nan". */
   const char* const* strings;
   int32_t is_list;
+  /* As `ints`, with POOLCHECK_NULL_ITEM for a null. There only if struct_size has room for it. */
+  const int64_t* ints_or_nulls;
 } poolcheck_attribute;
+
+#define POOLCHECK_NULL_ITEM INT64_MIN
 
 typedef struct poolcheck_case {
   size_t struct_size;
@@ -235,28 +239,17 @@ static inline poolcheck_lookup poolcheck_get_ints(const poolcheck_case* question
   return POOLCHECK_FOUND;
 }
 
-/* By its bits, which fast-math leaves alone. */
-static inline int poolcheck_is_nan(double value) {
-  uint64_t bits;
-  memcpy(&bits, &value, sizeof bits);
-  return bits << 1 > UINT64_C(0x7ff) << 53;
-}
-
-/* As poolcheck_get_ints, for a list that may hold nulls, as torch's output_size does. A null leaves
- * its value as it was. */
+/* The same where items may be null, as in torch's output_size. A null leaves its value as it was.
+ */
 static inline poolcheck_lookup poolcheck_get_ints_or_nulls(const poolcheck_case* question,
                                                            const char* name, size_t count,
                                                            int64_t* values) {
   const poolcheck_attribute* found = poolcheck_find(question, name);
-  if (!found || found->ints) return poolcheck_get_ints(question, name, count, values);
-  if (!found->is_list || !found->reals || found->count != count) return POOLCHECK_WRONG_TYPE;
+  if (!found || found->ints || found->struct_size <= offsetof(poolcheck_attribute, ints_or_nulls))
+    return poolcheck_get_ints(question, name, count, values);
+  if (!found->ints_or_nulls || found->count != count) return POOLCHECK_WRONG_TYPE;
   for (size_t i = 0; i < count; ++i) {
-    const double item = found->reals[i];
-    if (!poolcheck_is_nan(item) && (item < -9e15 || item > 9e15 || item != (double)(int64_t)item))
-      return POOLCHECK_WRONG_TYPE;
-  }
-  for (size_t i = 0; i < count; ++i) {
-    if (!poolcheck_is_nan(found->reals[i])) values[i] = (int64_t)found->reals[i];
+    if (found->ints_or_nulls[i] != POOLCHECK_NULL_ITEM) values[i] = found->ints_or_nulls[i];
   }
   return POOLCHECK_FOUND;
 }
