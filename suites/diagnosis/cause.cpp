@@ -87,6 +87,7 @@ const std::vector<Cause>& causes(int edition) {
 
 Explanation together(const Explanation& left, const Explanation& right) {
   Explanation both;
+  both.reserve(left.size() + right.size());
   std::ranges::set_union(left, right, std::back_inserter(both));
   return both;
 }

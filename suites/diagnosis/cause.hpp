@@ -87,7 +87,6 @@ struct Cause {
     adaptive,
     nan,
     tiny,
-    deep_maximum,  ///< A window may have no element above -100.
     floats,
     floats_16,
     wide_type,
@@ -109,6 +108,8 @@ struct Cause {
   void (*respan)(Span&, const Axis&, std::int64_t, int) = nullptr;
   void (*read)(SeenWindow&, int) = nullptr;
   void (*write)(Reduced&, const SeenWindow&, int) = nullptr;
+  /// For one that gives only a few wrong values: whether this is one. It saves trying each variant.
+  bool (*gives)(Number, ElementType) = nullptr;
 
   // A cause of refusals or crashes predicts no answer. It has a trigger instead of hooks.
   // One that is observed has neither: a Breakdown names it.

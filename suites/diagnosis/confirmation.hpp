@@ -37,7 +37,7 @@ struct Diagnosis {
   Explanation causes;  ///< Empty if no suspect stands up.
   /// A probe that the target fails for no cause in the catalogue.
   std::optional<Case> unexplained;
-  bool is_doubtful = false;  ///< Few fresh cases bear the causes out, or many others do not.
+  bool is_doubtful = false;          ///< Few fresh cases bear one cause out, or many others do not.
   std::vector<const Cause*> rivals;  ///< Those that no probe has told from its one cause.
 };
 

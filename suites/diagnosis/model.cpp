@@ -125,8 +125,9 @@ double Model::taps() const { return kernel_volume(meaning().plan); }
 
 Model Model::with(const Cause& cause, int variant) const {
   Model more = *this;
-  const std::pair hook(&cause, variant);
-  more.hooks_.insert(std::ranges::upper_bound(more.hooks_, hook), hook);
+  more.hooks_.at(more.hook_count_++) = {&cause, variant};
+  for (std::size_t at = hook_count_; at > 0 && more.hooks_[at] < more.hooks_[at - 1]; --at)
+    std::swap(more.hooks_[at], more.hooks_[at - 1]);
   return more;
 }
 
@@ -147,7 +148,7 @@ void Model::list(std::int64_t element, SeenWindow& window) const {
   for (std::size_t i = plan.axes.size(); i-- > 0;) {
     const std::int64_t number = take_coordinate(plan.axes[i].output);
     Span& span = window.spans[i] = span_of(plan.axes[i], number);
-    for (const auto& [cause, variant] : hooks_) {
+    for (const auto& [cause, variant] : hooks()) {
       if (cause->respan != nullptr) cause->respan(span, plan.axes[i], number, variant);
     }
     span.count = std::max<std::int64_t>(span.count, 0);
@@ -176,7 +177,7 @@ void Model::list(std::int64_t element, SeenWindow& window) const {
 Model::Element Model::element_at(std::int64_t element) const {
   Shared& shared = *shared_;
   const auto has_hook = [&](auto kind) {
-    return std::ranges::any_of(hooks_, [&](const auto& hook) { return hook.first->*kind; });
+    return std::ranges::any_of(hooks(), [&](const auto& hook) { return hook.first->*kind; });
   };
   SeenWindow* window = &shared.changed;
   if (has_hook(&Cause::respan)) {
@@ -189,7 +190,7 @@ Model::Element Model::element_at(std::int64_t element) const {
       window = &shared.listed;
     }
   }
-  for (const auto& [cause, variant] : hooks_) {
+  for (const auto& [cause, variant] : hooks()) {
     if (cause->read != nullptr) cause->read(*window, variant);
   }
   if (shared.reducing.axes.empty()) {
@@ -198,7 +199,7 @@ Model::Element Model::element_at(std::int64_t element) const {
     shared.reducing.reduction = meaning().reduction;
   }
   Element seen{*window, reduce_seen(*window, shared.reducing, meaning().accumulation)};
-  for (const auto& [cause, variant] : hooks_) {
+  for (const auto& [cause, variant] : hooks()) {
     if (cause->write != nullptr) cause->write(seen.reduced, seen.window, variant);
   }
   return seen;

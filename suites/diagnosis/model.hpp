@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <functional>
@@ -13,6 +14,9 @@
 #include "poolcheck/suites/diagnosis/cause.hpp"
 
 namespace poolcheck {
+
+/// Of an explanation that the search finds. A trial puts up to three of them together.
+inline constexpr int kMostCauses = 4;
 
 /// A place in an answer. They are ordered as they are checked.
 struct Spot {
@@ -72,6 +76,10 @@ class Model {
     Reduced reduced;
   };
 
+  using Hook = std::pair<const Cause*, int>;
+
+  /// In the order of the catalogue.
+  std::span<const Hook> hooks() const { return {hooks_.data(), hook_count_}; }
   void list(std::int64_t element, SeenWindow& window) const;
   Element element_at(std::int64_t element) const;
   bool has_form_of(const Outputs& outputs, Spot::Part part) const;
@@ -80,7 +88,9 @@ class Model {
   std::int64_t index_place(std::int64_t element) const;
 
   std::shared_ptr<Shared> shared_;
-  std::vector<std::pair<const Cause*, int>> hooks_;  ///< In the order of the catalogue.
+  // Not a vector, as the search makes a model for each variant of each cause.
+  std::array<Hook, std::size_t{3} * kMostCauses> hooks_{};
+  std::size_t hook_count_ = 0;
 };
 
 /// What some causes make of a case: a model for each choice of variants and readings.
@@ -125,6 +135,7 @@ class Modeller {
   Variants ruled_out_;
   // An input can have millions of elements, so it is copied and searched only on demand, and once.
   std::optional<Case> respelt_;
+  std::optional<Meaning> scratch_;
   std::map<Cause::Needs, bool> needs_met_;
   std::map<Explanation, Respelt> respellings_;  ///< The search pairs each with many other causes.
 };

@@ -19,13 +19,6 @@ bool is_same_meaning(const Meaning& left, const Meaning& right) {
   return key(left) == key(right);
 }
 
-bool may_have_empty_window(const Interpretation& reading) {
-  return std::ranges::any_of(reading.plan.axes, [](const Axis& axis) {
-    return !axis.adaptive &&
-           (axis.pad_begin >= extent(axis) || axis.dilation > axis.input || late_windows(axis) > 0);
-  });
-}
-
 void add_once(std::vector<Meaning>& meanings, Meaning meaning) {
   const auto is_twin = [&](const Meaning& one) {
     return one.modes.padding == meaning.modes.padding && is_same_meaning(one, meaning);
@@ -52,8 +45,10 @@ std::vector<Meaning> replanned(const std::vector<Meaning>& meanings, const Cause
   return changed;
 }
 
-void add_hooks(std::vector<Model>& models, const Cause& cause, const Variants& ruled_out) {
+std::vector<Model> with_hooks(const std::vector<Model>& models, const Cause& cause,
+                              const Variants& ruled_out) {
   std::vector<Model> changed;
+  changed.reserve(models.size() * cause.variants);
   for (const Model& model : models) {
     const auto& chosen = model.meaning().variants;
     const auto choice = std::ranges::find(chosen, &cause, &std::pair<const Cause*, int>::first);
@@ -64,7 +59,7 @@ void add_hooks(std::vector<Model>& models, const Cause& cause, const Variants& r
                                                                : model);
     }
   }
-  models = std::move(changed);
+  return changed;
 }
 
 }  // namespace
@@ -86,7 +81,7 @@ bool Modeller::meets(Cause::Needs needs) const {
   const Tensor& input = expectation_.question().input;
   const ElementTraits& type = traits(plan.type);
   const auto some_value = [&](auto holds) {
-    for (std::int64_t element = 0; element < input.size(); ++element) {
+    for (std::int64_t element = 0; element < input.size() && type.is_float; ++element) {
       if (holds(input.at(element))) return true;
     }
     return false;
@@ -96,14 +91,10 @@ bool Modeller::meets(Cause::Needs needs) const {
     case border: return !plan.axes[0].adaptive && !expectation_.question().op.starts_with("Global");
     case dilation: return has_dilation(plan);
     case adaptive: return plan.axes[0].adaptive;
-    case nan: return type.is_float && some_value([](Number value) { return std::isnan(value); });
+    case nan: return some_value([](Number value) { return std::isnan(value); });
     // A mean or a power of small numbers is subnormal too.
     case tiny:
-      return type.is_float &&
-             some_value([](Number value) { return value != 0 && std::abs(value) < 0.25L; });
-    case deep_maximum:
-      return std::ranges::any_of(expectation_.lowering().interpretations, may_have_empty_window) ||
-             some_value([](Number value) { return !(value >= -100); });
+      return some_value([](Number value) { return value != 0 && std::abs(value) < 0.25L; });
     case floats: return type.is_float;
     case floats_16: return type.bytes == 2;
     case wide_type: return type.bytes >= 4 && plan.type != ElementType::f32;
@@ -175,36 +166,34 @@ Models Modeller::models_of(const Explanation& explanation) {
   for (const Cause* cause : explanation) {
     if (cause->replan != nullptr) meanings = replanned(meanings, *cause, ruled_out_);
   }
+  models.all.reserve(meanings.size());
   for (Meaning& meaning : meanings) {
     if (std::ranges::min(meaning.plan.axes, {}, &Axis::output).output < 1) models.is_lost = true;
     if (Model::takes(meaning.plan)) models.all.emplace_back(std::move(meaning));
   }
   for (const Cause* cause : explanation) {
-    if (cause->sees_windows()) add_hooks(models.all, *cause, ruled_out_);
+    if (cause->sees_windows()) models.all = with_hooks(models.all, *cause, ruled_out_);
   }
   return models;
 }
 
 std::vector<Model> Modeller::models_with(const Explanation& explanation, const Cause& added,
                                          const std::vector<Model>& before) {
-  std::vector<Model> models;
-  if (added.respell == nullptr && added.replan == nullptr) {
-    models = before;
-    add_hooks(models, added, ruled_out_);
-    return models;
-  }
+  if (added.respell == nullptr && added.replan == nullptr)
+    return with_hooks(before, added, ruled_out_);
   const auto is_changed = [&](const Model& old) {
+    Meaning& meaning = scratch_ ? *scratch_ : scratch_.emplace(old.meaning());
     for (int variant = 0; variant < added.variants && added.concerns(old.meaning().plan);
          ++variant) {
-      Meaning meaning = old.meaning();
+      meaning = old.meaning();
       added.replan(meaning, variant);
       if (!is_same_meaning(meaning, old.meaning())) return true;
     }
     return false;
   };
   if (added.respell == nullptr && !added.sees_windows() && std::ranges::none_of(before, is_changed))
-    return models;
-  models = models_of(explanation).all;
+    return {};
+  std::vector<Model> models = models_of(explanation).all;
   std::erase_if(models, [&](const Model& model) {
     return std::ranges::any_of(
         before, [&](const Model& old) { return is_same_meaning(old.meaning(), model.meaning()); });

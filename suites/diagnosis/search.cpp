@@ -12,7 +12,6 @@
 namespace poolcheck {
 namespace {
 
-constexpr int kMostCauses = 4;
 /// Of those with one cause, and of those with more.
 constexpr std::size_t kMostFirstLeads = 16;
 constexpr std::size_t kMostLaterLeads = 4;
@@ -75,7 +74,7 @@ class Search {
     for (const Model& model : lead.models)
       given_before.push_back(model.prediction_at(outputs_, lead.wrong_at).given);
     for (const Cause* cause : candidates_) {
-      if (std::ranges::count(lead.causes, cause) > 0) continue;
+      if (std::ranges::count(lead.causes, cause) > 0 || !may_give(*cause, lead.wrong_at)) continue;
       Explanation more = together(lead.causes, {cause});
       if (taken_.contains(more)) continue;
       std::vector<Model> models = modeller_.models_with(more, *cause, lead.models);
@@ -93,6 +92,12 @@ class Search {
         leads_.push_back({std::move(more), std::move(models), lead.wrong_at, true});
       }
     }
+  }
+
+  bool may_give(const Cause& cause, Spot spot) const {
+    return cause.gives == nullptr ||
+           (spot.part == Spot::Part::value &&
+            cause.gives(outputs_.output.at(spot.element), outputs_.output.type()));
   }
 
   bool is_new(const Model& model, const Prediction& prediction, const Lead& lead,
@@ -151,6 +156,7 @@ void add_misreadings(const Expectation& expectation, int edition, std::vector<Ex
   Modeller modeller(expectation);
   if (modeller.models_of({}).is_lost) return;
   for (const Cause& cause : causes(edition)) {
+    if (cause.respell == nullptr && cause.replan == nullptr) continue;
     if (modeller.may_matter(cause) && std::ranges::count(found, Explanation{&cause}) == 0 &&
         modeller.models_of({&cause}).is_lost)
       found.push_back({&cause});

@@ -23,6 +23,7 @@ enum class Distance {
 
 struct Record {
   int hits = 0;         ///< The target was wrong as the suspect predicts.
+  int aided = 0;        ///< Of those: only with the help of other causes.
   int refutations = 0;  ///< The target was not wrong as it predicts.
   int unexplained = 0;  ///< The target was wrong, and nothing in the catalogue predicts how.
   /// Of those two kinds of miss: the target was wrong, and differed from it where it acts.
@@ -89,7 +90,8 @@ struct Suspect {
 
   bool is_doubtful() const {
     const Record& edge = at(Distance::near_miss);
-    return at(Distance::fresh).hits < kLeastHits ||
+    const Record& fresh = at(Distance::fresh);
+    return causes.size() > 1 || fresh.hits - fresh.aided < kLeastHits ||
            edge.refutations + edge.unexplained > edge.hits + 1;
   }
 

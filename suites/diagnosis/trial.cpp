@@ -297,6 +297,7 @@ class Trial {
     if (!is_needed) return;
     suspect.score += kScoreOfHit - 1;
     ++record.hits;
+    ++record.aided;
   }
 
   std::vector<Explanation> first_suspects_;

@@ -161,11 +161,13 @@ std::vector<Cause> lp_causes() {
        .scope = sums,
        .needs = Cause::Needs::floats,
        .edition = 2,
-       .write = [](Reduced& reduced, const SeenWindow&, int) {
-         ValueSet& values = reduced.expectation.values;
-         values.nan = values.nan || values.plus_infinity || values.minus_infinity;
-         if (std::isinf(reduced.value)) reduced.value = kNaN;
-       }}};
+       .write =
+           [](Reduced& reduced, const SeenWindow&, int) {
+             ValueSet& values = reduced.expectation.values;
+             values.nan = values.nan || values.plus_infinity || values.minus_infinity;
+             if (std::isinf(reduced.value)) reduced.value = kNaN;
+           },
+       .gives = [](Number value, ElementType) { return std::isnan(value); }}};
 }
 
 }  // namespace poolcheck

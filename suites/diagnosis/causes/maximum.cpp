@@ -19,14 +19,23 @@ constexpr auto kStartConstants =
     std::to_array<Number>({-100, -127, -1e3, -9999, -1e4, -32767, -65504, -99999, -1e5, -1e6, -1e8,
                            -1e9, INT32_MIN, -1e10, -1e20, -1e30, -1e37, -1e38});
 
+/// It may have been written as a float.
+Number constant_in(ElementType type, Number constant) {
+  return is_float(type) ? round_to(type, round_to(ElementType::f32, constant)) : constant;
+}
+
+bool is_start_constant(Number value, ElementType type) {
+  return value <= kStartConstants.front() && std::ranges::any_of(kStartConstants, [&](Number one) {
+           return constant_in(type, one) == value;
+         });
+}
+
 /// The odd variants only fill the taps off the input.
 void start_from_constant(SeenWindow& window, int variant) {
   if (variant % 2 == 1 && window.count(SeenTap::Place::input) == std::ssize(window.taps)) return;
-  const ElementType type = window.plan.type;
   const Number start = kStartConstants.at(variant / 2);
-  // It may have been written as a float.
-  if (start > traits(type).lowest)
-    start_from(window, is_float(type) ? round_to(type, round_to(ElementType::f32, start)) : start);
+  if (start > traits(window.plan.type).lowest)
+    start_from(window, constant_in(window.plan.type, start));
 }
 
 /// Lets 0 compete in the taps that `is_filled` picks by their place.
@@ -114,10 +123,10 @@ std::vector<Cause> maximum_causes() {
       {.name = "finite-fill",
        .sentence = "starts or pads a maximum with a constant such as -1e30, not with -inf",
        .scope = maximum,
-       .needs = Cause::Needs::deep_maximum,
        .variants = 2 * kStartConstants.size(),
        .edition = 2,
-       .read = start_from_constant},
+       .read = start_from_constant,
+       .gives = is_start_constant},
       {.name = "skips-nan",
        .sentence = "skips NaN in a maximum",
        .scope = maximum,
