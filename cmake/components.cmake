@@ -19,9 +19,11 @@ function(poolcheck_instrument target)
   # Quick code takes half as long again to compile, which pays only where the tests spend their time.
   set(flags -O1)
   if(NOT target MATCHES "^poolcheck_(core|reference|generators|suites|trials)$")
-    set(flags -Og $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+    set(shortcuts --param=asan-instrumentation-with-call-threshold=0 -fira-region=one -fno-tree-pta)
+    set(flags -Og "$<$<CXX_COMPILER_ID:GNU>:${shortcuts}>")
   endif()
-  list(APPEND flags "$<$<CXX_COMPILER_ID:GNU>:--param=asan-use-after-return=0;-fira-region=one;-fno-tree-pta>")
+  # The tests run with that check off.
+  list(APPEND flags $<$<CXX_COMPILER_ID:GNU>:--param=asan-use-after-return=0>)
   # GCC's warnings that follow the flow of data are unreliable in instrumented code.
   list(APPEND flags -UNDEBUG -fsanitize=${POOLCHECK_SANITIZERS} -fno-sanitize-recover=all -Wno-error)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")

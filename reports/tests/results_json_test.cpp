@@ -68,6 +68,19 @@ TEST(ResultsJson, ReadsBackUnchanged) {
   EXPECT_TRUE(group.contributions.at(0).finding.shrunk == result.findings[0].shrunk);
 }
 
+TEST(ResultsJson, KeepsWhatJoiningNeedsAndGives) {
+  Result result = shard_result();
+  result.findings[0].parts = {result.findings[0].id, "abc"};
+  Contribution& own = result.evidence.groups.at("a group").contributions.at(0);
+  own.is_doubtful = true;
+  own.rivals = {"zero-padding"};
+  const Result read = read_text(results_json(result));
+  EXPECT_EQ(read.findings[0].parts, result.findings[0].parts);
+  const Contribution& copy = read.evidence.groups.at("a group").contributions.at(0);
+  EXPECT_TRUE(copy.is_doubtful);
+  EXPECT_EQ(copy.rivals, own.rivals);
+}
+
 TEST(ResultsJson, CountsTheSituationsReached) {
   const Json reach = Json::parse(results_json(shard_result())).at("reach").at(0);
   std::vector<std::string> keys;

@@ -49,6 +49,11 @@ bool is_same_finding(const FormerFinding& old, const Finding& later) {
 
 /// Two faults can be set off alike, so a part that no earlier finding had may be a new one.
 bool has_new_part(const Finding& later, const Result& earlier) {
+  // The first release had no roots.
+  const auto is_alias = [&](const Finding& old) {
+    return std::ranges::count(later.aliases, old.id) > 0;
+  };
+  if (std::ranges::any_of(earlier.findings, is_alias)) return false;
   return std::ranges::any_of(later.parts, [&](const std::string& part) {
     return std::ranges::none_of(earlier.findings,
                                 [&](const Finding& old) { return old.has_id(part); });
@@ -104,7 +109,8 @@ Changes changes_between(const Result& earlier, const Result& later) {
            (is_other_release && is_newly_named(*old.finding, finding));
   };
   for (const Finding& finding : later.findings) {
-    const bool is_known = (changes.renamed || !has_new_part(finding, earlier)) &&
+    const bool is_renamed = changes.renamed && changes.renamed->second == finding.target;
+    const bool is_known = (is_renamed || !has_new_part(finding, earlier)) &&
                           std::ranges::any_of(former, [&](const FormerFinding& old) {
                             return is_same(old, finding);
                           });

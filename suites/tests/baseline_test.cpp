@@ -176,8 +176,9 @@ TEST(Baseline, KeepsDiagnosisToTheCatalogueOfItsCausesAndIds) {
     Baseline baseline;
     baseline.add_shipped();
     for (const auto& [head, key] : files) {
-      std::istringstream text(R"({"format": 1, )" + head +
-                              R"("entries": [{"reason": "r", "target": "fake", )" + key + "}]}");
+      std::stringstream text;
+      text << R"({"format": 1, )" << head << R"("entries": [{"reason": "r", "target": "fake", )"
+           << key << "}]}";
       baseline.add(text, "known.json");
     }
     for (const BaselineEntry& entry : baseline.entries()) {
