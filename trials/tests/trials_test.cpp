@@ -117,6 +117,15 @@ TEST(Names, AreWithheldFromLookAlikes) {
   EXPECT_TRUE(run_wrong_trial(trial, out)) << out.str();
 }
 
+// Its first failure has an infinity in two planes, where one would seem to become NaN by itself.
+TEST(Names, AreWithheldWhereTheNextPlaneIsAtFault) {
+  const WrongTrial trial{
+      .slips = {slip_named("global-tail-multiplied")}, .seeds = 1, .gate_cases = 1};
+  std::ostringstream out;
+  run_wrong_trial(trial, out);
+  EXPECT_TRUE(contains(out.str(), "Given a wrong name: 0")) << out.str();
+}
+
 TEST(Names, OneCoversAClampWhateverItMakesOfNaNAndOverflow) {
   const WrongTrial trial{.slips = {slip_named("infinity-saturates")}, .seeds = 1};
   std::ostringstream out;

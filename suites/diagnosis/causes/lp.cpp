@@ -165,6 +165,7 @@ std::vector<Cause> lp_causes() {
            [](Reduced& reduced, const SeenWindow&, int) {
              ValueSet& values = reduced.expectation.values;
              values.nan = values.nan || values.plus_infinity || values.minus_infinity;
+             values.plus_infinity = values.minus_infinity = false;
              if (std::isinf(reduced.value)) reduced.value = kNaN;
            },
        .gives = [](Number value, ElementType) { return std::isnan(value); }}};
