@@ -22,9 +22,7 @@ poolcheck_tests(cli SOURCES tests/completion_test.cpp tests/configuration_test.c
                             tests/translation_test.cpp
                 LIBRARIES poolcheck::core nlohmann_json::nlohmann_json NEEDS poolcheck poolcheck-trials plan_example)
 if(TARGET cli_tests)
-  target_compile_definitions(cli_tests PRIVATE POOLCHECK_PROGRAM="$<TARGET_FILE:poolcheck>"
-                             POOLCHECK_TRIALS="$<TARGET_FILE:poolcheck-trials>"
-                             POOLCHECK_PLUGIN_FILE="$<TARGET_FILE:plan_example>"
+  target_compile_definitions(cli_tests PRIVATE
                              POOLCHECK_FIRST_RELEASE="${PROJECT_SOURCE_DIR}/reports/tests/golden/first-release.json"
                              POOLCHECK_GOLDEN_CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/tests/golden/corpus"
                              POOLCHECK_DOCS="${PROJECT_SOURCE_DIR}/docs"

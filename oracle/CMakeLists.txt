@@ -22,7 +22,3 @@ target_link_options(poolcheck_libtorch PRIVATE LINKER:--version-script=${exports
 
 poolcheck_tests(oracle SOURCES tests/oracle_test.cpp LIBRARIES poolcheck::formats ${CMAKE_DL_LIBS}
                 NEEDS poolcheck_libtorch)
-if(TARGET oracle_tests)
-  target_compile_definitions(oracle_tests PRIVATE
-                             POOLCHECK_LIBTORCH_MODULE="$<TARGET_FILE:poolcheck_libtorch>")
-endif()

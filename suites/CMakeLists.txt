@@ -29,5 +29,4 @@ poolcheck_tests(
   NEEDS poolcheck_libtorch slips any_plan plan_example case_example)
 if(POOLCHECK_TESTS)
   poolcheck_embed(suites_tests tests/golden/baseline.json)
-  target_compile_definitions(suites_tests PRIVATE POOLCHECK_PLUGINS="${PROJECT_BINARY_DIR}/lib/plugins")
 endif()

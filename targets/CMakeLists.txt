@@ -38,6 +38,3 @@ poolcheck_tests(
           tests/recycling_test.cpp tests/targets_test.cpp
   LIBRARIES poolcheck::formats
   NEEDS poolcheck)
-if(TARGET targets_tests)
-  target_compile_definitions(targets_tests PRIVATE POOLCHECK_PROGRAM="$<TARGET_FILE:poolcheck>")
-endif()

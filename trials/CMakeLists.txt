@@ -32,4 +32,3 @@ poolcheck_compile_options(poolcheck-trials)
 add_subdirectory(readers)
 
 poolcheck_tests(trials SOURCES tests/program_test.cpp tests/trials_test.cpp NEEDS poolcheck-trials)
-target_compile_definitions(trials_tests PRIVATE POOLCHECK_TRIALS="$<TARGET_FILE:poolcheck-trials>")

@@ -46,7 +46,7 @@ TEST_F(ConfigurationFile, GivesARunItsOptionsAndTheRunSaysSo) {
   EXPECT_EQ(result["summary"]["passed"], 30);
   EXPECT_EQ(result["run"]["seed"], "7");
   EXPECT_EQ(result["run"]["command"],
-            nlohmann::json({POOLCHECK_PROGRAM, "check", "--target", "reference", "--dtype", "f32",
+            nlohmann::json({built_program(), "check", "--target", "reference", "--dtype", "f32",
                             "--dtype", "f16", "--cases", "30", "--seed", "7", "--out", "here",
                             "--no-config"}));
   EXPECT_TRUE(contains(out(), "Options were read from poolcheck.ini."));

@@ -28,7 +28,7 @@ class Program : public testing::Test {
   /// file.
   int shell(const std::string& script) const {
     folder_.write("script", "poolcheck() { " + kBareProgram + "\"$@\"; }\n" + script);
-    ::setenv("POOLCHECK", POOLCHECK_PROGRAM, 1);
+    ::setenv("POOLCHECK", built_program().c_str(), 1);
     ::setenv("EXAMPLES", POOLCHECK_EXAMPLES, 1);
     ::setenv("FOLDER", folder_.path().c_str(), 1);
     // NOLINTNEXTLINE(bugprone-command-processor): a shell is how users run the program
@@ -48,8 +48,9 @@ class Program : public testing::Test {
 
   /// `slips` are names of poolcheck-trials, joined by '+'. With none the kernel is right.
   void give_kernel(const std::string& slips) const {
-    folder_.write("kernel", slips.empty() ? "exec '" POOLCHECK_PROGRAM "' eval"
-                                          : "exec '" POOLCHECK_TRIALS "' serve " + slips);
+    folder_.write("kernel", slips.empty()
+                                ? "exec '" + built_program() + "' eval"
+                                : "exec '" + built("bin/poolcheck-trials") + "' serve " + slips);
   }
 
   nlohmann::json results(const std::string& dir = "poolcheck-out") const {

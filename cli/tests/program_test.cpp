@@ -139,8 +139,8 @@ TEST_F(Program, CapabilitiesFromAFileNarrowTheRunAndAreReported) {
 }
 
 TEST_F(Program, ACapabilitiesFileOnlyNarrowsAPlugin) {
-  const std::string check =
-      "check --target 'plugin:" POOLCHECK_PLUGIN_FILE "' --cases 100 --jobs 1 --capabilities ";
+  const std::string check = "check --target 'plugin:" + built("lib/plugins/plan_example.so") +
+                            "' --cases 100 --jobs 1 --capabilities ";
   folder().write("wider.json", R"({"supports": [{"indices": 0}], "layouts": ["channels-last"]})");
   EXPECT_EQ(run(check + "wider.json"), 0) << out();
   EXPECT_EQ(results().at("summary").at("passed"), 100);
@@ -165,7 +165,7 @@ TEST_F(Program, ACapabilitiesFileMayHaveCommentsAndALimitedSize) {
 }
 
 TEST_F(Program, AnInterruptedCheckReportsWhatItSawAndNeverPasses) {
-  folder().write("kernel", "tee asked | '" POOLCHECK_PROGRAM "' eval");
+  folder().write("kernel", "tee asked | '" + built_program() + "' eval");
   EXPECT_EQ(stop("check --cases 100000000" + kOnKernel, "[ $(wc -l < asked) -gt 200 ]", "INT"),
             128 + SIGINT);
   EXPECT_TRUE(out().starts_with("FAILED: the run is incomplete")) << out();

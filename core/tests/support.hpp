@@ -30,6 +30,14 @@ std::string input_error_of(const Action& action) {
   return "no error";
 }
 
+/// A file in this test program's build folder. A path compiled in would keep ccache from sharing
+/// the tests between builds.
+inline std::string built(const std::string& file) {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / file;
+}
+
+inline std::string built_program() { return built("bin/poolcheck"); }
+
 /// A new folder that goes with this object.
 class ScratchFolder {
  public:

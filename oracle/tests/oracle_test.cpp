@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <string>
 
+#include "poolcheck/core/tests/support.hpp"
 #include "poolcheck/formats/case_json.hpp"
 
 // Each test is a process that has to load libtorch, so a test holds many cases.
@@ -187,7 +188,7 @@ TEST(Oracle, ModuleAnswersWithoutStartingThreads) {
     return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
   };
   const auto threads_before = threads();
-  void* library = dlopen(POOLCHECK_LIBTORCH_MODULE, RTLD_NOW | RTLD_LOCAL);
+  void* library = dlopen(built("lib/poolcheck_libtorch.so").c_str(), RTLD_NOW | RTLD_LOCAL);
   ASSERT_NE(library, nullptr) << dlerror();
   void* create = dlsym(library, "poolcheck_create_implementation");
   ASSERT_NE(create, nullptr);

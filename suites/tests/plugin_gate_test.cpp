@@ -11,7 +11,7 @@
 namespace poolcheck {
 namespace {
 
-const std::string kPlugins = POOLCHECK_PLUGINS;
+const std::string kPlugins = built("lib/plugins");
 
 Result gate_of(const std::string& plugin, std::int64_t cases, const RunOptions& options = {}) {
   const Targets targets = start_targets({"plugin:" + kPlugins + "/" + plugin + ".so"});

@@ -23,5 +23,4 @@ if(POOLCHECK_TESTS)
   poolcheck_c_plugin(no_entry tests/no_entry.c)
   poolcheck_tests(plugin SOURCES tests/kernel_test.cpp tests/plugin_test.cpp LIBRARIES poolcheck::targets poolcheck::formats
                   NEEDS no_entry plan_example)
-  target_compile_definitions(plugin_tests PRIVATE POOLCHECK_PLUGINS="${PROJECT_BINARY_DIR}/lib/plugins")
 endif()

@@ -166,7 +166,7 @@ TEST_F(Exec, RefusesBinaryDataThatIsShortOrAbsurd) {
 }
 
 TEST_F(Exec, CarriesACaseLargerThanAPipeThroughPoolcheckItself) {
-  targets = start_targets({"exec:'" POOLCHECK_PROGRAM "' eval"});
+  targets = start_targets({"exec:'" + built_program() + "' eval"});
   const Case question = make_case("onnx:22", "MaxPool", R"("kernel_shape": [1])", {1, 1, 50'000},
                                   std::vector<Number>(50'000, 0.25));
   EXPECT_TRUE(answer_in(Worker(*targets[0], kAmple).run(question)) ==

@@ -225,8 +225,8 @@ TEST_P(ProgramEnd, LeavesNoProcess) {
     ::dup2(::dup(witness.writing.number()), 9);
     ::fcntl(9, F_SETFD, 0);
     ::dup2(::open("/dev/null", O_WRONLY), STDOUT_FILENO);
-    ::execl(POOLCHECK_PROGRAM, "poolcheck", "check", "--target", target.c_str(), "--cases", "5",
-            "--timeout", "200", "--out", folder.path().c_str(), nullptr);
+    ::execl(built_program().c_str(), "poolcheck", "check", "--target", target.c_str(), "--cases",
+            "5", "--timeout", "200", "--out", folder.path().c_str(), nullptr);
     ::_exit(127);
   }
   witness.writing.close();

@@ -15,8 +15,8 @@ class TrialsProgram : public testing::Test {
   /// The exit status.
   int run(const std::string& arguments, const std::string& input = {}) {
     folder_.write("in", input);
-    const std::string command = "cd '" + folder_.path().string() + "' && '" POOLCHECK_TRIALS "' " +
-                                arguments + " <in >out 2>&1";
+    const std::string command = "cd '" + folder_.path().string() + "' && '" +
+                                built("bin/poolcheck-trials") + "' " + arguments + " <in >out 2>&1";
     // NOLINTNEXTLINE(bugprone-command-processor): the shell sets up the streams.
     const int status = std::system(command.c_str());
     return WEXITSTATUS(status);

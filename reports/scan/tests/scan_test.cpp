@@ -166,7 +166,7 @@ TEST_F(Scan, ANodesNameStaysText) {
 TEST_F(Scan, TheExitStatusCanGateCi) {
   const auto status_of = [&](const std::string& model, const char* options = "") {
     const std::string command =
-        fmt::format("'{0}' scan '{1}' --out '{2}' {3} >'{2}/said' 2>&1", POOLCHECK_PROGRAM,
+        fmt::format("'{0}' scan '{1}' --out '{2}' {3} >'{2}/said' 2>&1", built_program(),
                     folder().write("m.onnx", model).string(), folder().path().string(), options);
     // NOLINTNEXTLINE(bugprone-command-processor): a shell is how users run the program
     const int status = std::system(command.c_str());

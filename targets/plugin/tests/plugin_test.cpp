@@ -16,7 +16,7 @@
 namespace poolcheck {
 namespace {
 
-const std::string kPlugins = POOLCHECK_PLUGINS;
+const std::string kPlugins = built("lib/plugins");
 
 TEST(Plugin, ABareNameIsInTheCurrentFolder) {
   const std::filesystem::path before = std::filesystem::current_path();

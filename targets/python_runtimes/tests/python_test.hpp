@@ -21,7 +21,7 @@ class PythonTest : public testing::Test {
   /// the interpreter.
   int shell(const std::string& script) const {
     folder_.write("script", "PYTHON=${POOLCHECK_PYTHON:-python3}\n" + script);
-    ::setenv("POOLCHECK", POOLCHECK_PROGRAM, 1);
+    ::setenv("POOLCHECK", built_program().c_str(), 1);
     ::setenv("FOLDER", folder_.path().c_str(), 1);
     // NOLINTNEXTLINE(bugprone-command-processor): a shell is how users run the program
     const int status = std::system("cd \"$FOLDER\" && sh script >out 2>err </dev/null");
