@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "poolcheck/reference/geometry.hpp"
-#include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/suites/acceptance.hpp"
 #include "poolcheck/suites/diagnosis/rewriting.hpp"
 
@@ -107,6 +106,20 @@ Reduced reduce_seen(const SeenWindow& seen, Plan& plan, Accumulation accumulatio
   }
   return reduce_in_place(plan, values, window, accumulation);
 }
+
+/// About `count` of `size` elements, and the last few.
+class Spread {
+ public:
+  // The step is odd, so that it does not keep to one column or channel of a power of two.
+  Spread(std::int64_t size, std::int64_t count)
+      : step_((size / count) | 1), tail_(size - (count / 8)) {}
+
+  bool holds(std::int64_t element) const { return element >= tail_ || element % step_ == 0; }
+
+ private:
+  std::int64_t step_;
+  std::int64_t tail_;
+};
 
 }  // namespace
 
@@ -232,16 +245,20 @@ bool Model::has_form_of(const Outputs& outputs, Spot::Part part) const {
 
 Prediction Model::prediction_at(const Outputs& outputs, Spot spot) const {
   if (!has_form_of(outputs, spot.part)) return {false, kNaN};
-  const bool is_value = spot.part == Spot::Part::value;
-  if (!is_value && (spot.part != Spot::Part::index || !outputs.indices)) return {true};
+  const bool is_element =
+      spot.part == Spot::Part::value || (spot.part == Spot::Part::index && outputs.indices);
+  return is_element ? element_prediction(outputs, spot) : Prediction{true};
+}
 
+Prediction Model::element_prediction(const Outputs& outputs, Spot spot) const {
+  const bool is_value = spot.part == Spot::Part::value;
   const Plan& plan = meaning().plan;
   const Element seen = element_at(spot.element);
   const Reduced& reduced = seen.reduced;
   const Number given = is_value ? reduced.value : static_cast<Number>(reduced.index);
   const Number value = outputs.output.at(spot.element);
   const auto departs = [&](std::string_view name) {
-    const Rule* rule = family_of(meaning().question->opset).find_rule(name);
+    const Rule* rule = shared_->family.find_rule(name);
     return rule != nullptr && rule->standing == Standing::open;
   };
   const auto holds_value = [&](const SeenTap& tap) {
@@ -281,23 +298,23 @@ Spot Model::first_difference(const Outputs& outputs,
   using enum Spot::Part;
   constexpr std::int64_t kRightElements = 32;
   constexpr std::int64_t kWrongElements = 512;
-  const std::int64_t size = outputs.output.size();
-  // Steps are odd, so that they do not keep to one column or channel of a power of two.
-  const auto is_sampled = [&](std::int64_t element, std::int64_t samples) {
-    return element % ((size / samples) | 1) == 0 || element >= size - (samples / 8);
-  };
-  for (const Spot::Part part : {shape, value, index_form, index}) {
-    const bool is_whole = part == shape || part == index_form;
-    if (part == index && !meaning().plan.indices) break;
+  const auto first_in = [&](Spot::Part part) -> std::optional<Spot> {
+    const Spread right_ones(outputs.output.size(), kRightElements);
+    const Spread later_ones(outputs.output.size(), kWrongElements);
     std::int64_t wrong_ones = 0;
-    for (Spot spot{part}; spot.element < (is_whole ? 1 : size); ++spot.element) {
-      const bool is_checked = is_sampled(spot.element, kRightElements) ||
-                              (!is_right(spot) && (++wrong_ones <= kWrongElements ||
-                                                   is_sampled(spot.element, kWrongElements)));
-      if (is_checked && !prediction_at(outputs, spot).is_allowed) return spot;
+    for (Spot spot{part}; spot.element < outputs.output.size(); ++spot.element) {
+      const bool is_checked =
+          right_ones.holds(spot.element) ||
+          (!is_right(spot) && (++wrong_ones <= kWrongElements || later_ones.holds(spot.element)));
+      if (is_checked && !element_prediction(outputs, spot).is_allowed) return spot;
     }
-  }
-  return {end};
+    return std::nullopt;
+  };
+  if (!has_form_of(outputs, shape)) return {shape};
+  if (const std::optional<Spot> spot = first_in(value)) return *spot;
+  if (!has_form_of(outputs, index_form)) return {index_form};
+  if (!meaning().plan.indices || !outputs.indices) return {end};
+  return first_in(index).value_or(Spot{end});
 }
 
 Outputs Model::predict() const {

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "poolcheck/reference/opsets.hpp"
 #include "poolcheck/suites/diagnosis/cause.hpp"
 
 namespace poolcheck {
@@ -63,6 +64,7 @@ class Model {
     explicit Shared(Meaning own);
 
     Meaning meaning;
+    const Family& family = family_of(meaning.question->opset);
     Shape shape;  ///< Of the output.
     /// The search tries many causes on one window, which is listed only once.
     std::int64_t listed_element = -1;
@@ -83,6 +85,8 @@ class Model {
   void list(std::int64_t element, SeenWindow& window) const;
   Element element_at(std::int64_t element) const;
   bool has_form_of(const Outputs& outputs, Spot::Part part) const;
+  /// For outputs that have its form.
+  Prediction element_prediction(const Outputs& outputs, Spot spot) const;
   Shape index_shape() const;
   /// Where the index of an element is in the tensor of indices.
   std::int64_t index_place(std::int64_t element) const;

@@ -191,10 +191,11 @@ bool reproduces(const Explanation& explanation, Expectation& expectation, const 
   const Models models = Modeller(expectation, ruled_out).models_of(explanation);
   const auto* outputs = std::get_if<Outputs>(&answer);
   if (models.is_lost && (outputs == nullptr || outputs->output.size() == 0)) return true;
-  return outputs != nullptr && std::ranges::any_of(models.all, [&](const Model& model) {
-           return model.first_difference(*outputs, right_spots(expectation, *outputs)).part ==
-                  Spot::Part::end;
-         });
+  if (outputs == nullptr || models.all.empty()) return false;
+  const std::function<bool(Spot)> is_right = right_spots(expectation, *outputs);
+  return std::ranges::any_of(models.all, [&](const Model& model) {
+    return model.first_difference(*outputs, is_right).part == Spot::Part::end;
+  });
 }
 
 Variants variants_ruled_out(const Explanation& explanation, Expectation& expectation,
