@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "poolcheck/reference/geometry.hpp"
@@ -83,12 +84,10 @@ std::int64_t divisor_of(const SeenWindow& window) {
 
 /// Both are of one case and plan. `to` keeps its memory.
 void copy_window(const SeenWindow& from, SeenWindow& to) {
-  to.batch = from.batch;
-  to.channel = from.channel;
-  to.spans = from.spans;
-  to.taps = from.taps;
-  to.divisor = from.divisor;
-  to.picks_any_tap = from.picks_any_tap;
+  // The binding stops compiling if a field is added.
+  const auto& [question, plan, batch, channel, spans, taps, divisor, picks_any_tap] = from;
+  std::tie(to.batch, to.channel, to.spans, to.taps, to.divisor, to.picks_any_tap) =
+      std::tie(batch, channel, spans, taps, divisor, picks_any_tap);
 }
 
 Reduced reduce_seen(const SeenWindow& seen, Plan& plan, Accumulation accumulation) {
