@@ -102,10 +102,9 @@ Policy policy_of(const Arguments& arguments) {
     for (const std::string& file : arguments.all("baseline")) {
       if (arguments.has("update-baseline") && !std::filesystem::exists(file)) continue;
       policy.baseline.add_file(file);
-      for (const BaselineEntry& entry : policy.baseline.entries()) {
-        at_place(printable(file), [&] { known_target(entry.target); });
-      }
     }
+    for (const BaselineEntry& entry : policy.baseline.entries())
+      at_place(entry.place_with_line, [&] { known_target(entry.target); });
     policy.baseline.add_shipped();
   } else if (arguments.has("baseline")) {
     throw InputError("--baseline and --no-baseline exclude each other");

@@ -46,16 +46,9 @@ using DataFolder = std::optional<std::filesystem::path>;
 
 Answer read_answer(const Json& json, ElementType input_type, const DataFolder& folder) {
   expect_object(json, "an answer", {"output", "indices", "invalid", "unsupported", "open"});
-  const Json* output = find_member(json, "output");
-  const Json* invalid = find_member(json, "invalid");
-  const Json* unsupported = find_member(json, "unsupported");
-  if ((output != nullptr) + (invalid != nullptr) + (unsupported != nullptr) != 1) {
-    throw InputError("an answer has exactly one of the keys 'output', 'invalid' and 'unsupported'");
-  }
-  if (invalid != nullptr) return Invalid{expect_string(*invalid, "invalid")};
-  if (unsupported != nullptr) return Unsupported{expect_string(*unsupported, "unsupported")};
-  Outputs outputs{
-      at_place("output", [&] { return stored_tensor_from_json(*output, input_type, folder); })};
+  if (std::optional<Answer> refusal = refusal_in(json)) return std::move(*refusal);
+  Outputs outputs{at_place(
+      "output", [&] { return stored_tensor_from_json(json.at("output"), input_type, folder); })};
   if (const Json* indices = find_member(json, "indices")) {
     outputs.indices = at_place(
         "indices", [&] { return stored_tensor_from_json(*indices, ElementType::i64, folder); });
@@ -155,6 +148,17 @@ Case case_from_file_json(const Json& json, const std::filesystem::path& folder) 
   Case value = read_case(json, folder);
   respell_attributes(value);
   return value;
+}
+
+std::optional<Answer> refusal_in(const Json& answer) {
+  const Json* output = find_member(answer, "output");
+  const Json* invalid = find_member(answer, "invalid");
+  const Json* unsupported = find_member(answer, "unsupported");
+  if ((output != nullptr) + (invalid != nullptr) + (unsupported != nullptr) != 1)
+    throw InputError("an answer has exactly one of the keys 'output', 'invalid' and 'unsupported'");
+  if (invalid != nullptr) return Invalid{expect_string(*invalid, "invalid")};
+  if (unsupported != nullptr) return Unsupported{expect_string(*unsupported, "unsupported")};
+  return std::nullopt;
 }
 
 Answer answer_from_json(const Json& json, ElementType input_type) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "poolcheck/core/answer.hpp"
@@ -32,6 +33,10 @@ Case case_from_json(const Json& json);
 /// The same for a case of a file in `folder`, where the .npy files that it names are looked for.
 /// Its attributes are respelt as its opset has them.
 Case case_from_file_json(const Json& json, const std::filesystem::path& folder);
+
+/// Nothing if the object `answer` has an output instead. Throws InputError unless it has one of
+/// them.
+std::optional<Answer> refusal_in(const Json& answer);
 
 /// `input_type` is the type of an output that states none. Throws InputError.
 Answer answer_from_json(const Json& json, ElementType input_type);

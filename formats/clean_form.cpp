@@ -7,6 +7,7 @@
 
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
+#include "poolcheck/formats/tensor_json.hpp"
 
 namespace poolcheck {
 namespace {
@@ -29,7 +30,7 @@ const FamilySpelling& spelling_of(const Opset& opset) {
        .reals = {"p"}},
       {.family = "openvino",
        .enum_values = {"explicit", "valid", "same_upper", "same_lower", "floor", "ceil",
-                       "ceil_torch", "i32", "i64"},
+                       "ceil_torch"},
        .boolean_flags = {"exclude-pad"}},
       {.family = "torch",
        .boolean_flags = {"ceil_mode", "count_include_pad", "return_indices"},
@@ -65,11 +66,23 @@ void respell_exclude_pad(Attributes& attributes) {
     throw InputError("'exclude_pad' and 'exclude-pad' are one attribute, and both are given");
 }
 
+/// It takes the names that a tensor's dtype takes.
+void respell_index_type(Attributes& attributes) {
+  const auto attribute = attributes.find("index_element_type");
+  if (attribute == attributes.end() || attribute->second.is_list) return;
+  auto* text = std::get_if<std::string>(&attribute->second.items.front());
+  if (text == nullptr) return;
+  if (const auto type = element_type_spelt(*text)) *text = name(*type);
+}
+
 }  // namespace
 
 void respell_attributes(Case& question) {
   if (question.expected && std::holds_alternative<Invalid>(*question.expected)) return;
-  if (question.opset.family == "openvino") respell_exclude_pad(question.attributes);
+  if (question.opset.family == "openvino") {
+    respell_exclude_pad(question.attributes);
+    respell_index_type(question.attributes);
+  }
   const FamilySpelling& spelling = spelling_of(question.opset);
   for (auto& [name, attribute] : question.attributes) {
     for (Scalar& item : attribute.items) respell(spelling, name, item);

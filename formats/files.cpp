@@ -16,8 +16,10 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostNeighbours = 1000;
 
 std::string suggestion_for(const fs::path& missing) {
-  std::vector<std::string> neighbours;
   std::error_code error;
+  if (const fs::path target = fs::read_symlink(missing, error); !error)
+    return "; it is a link to " + in_quotes(target.string());
+  std::vector<std::string> neighbours;
   for (fs::directory_iterator entry(missing.has_parent_path() ? missing.parent_path() : ".", error);
        !error && entry != fs::directory_iterator() && neighbours.size() < kMostNeighbours;
        entry.increment(error)) {

@@ -150,8 +150,11 @@ bool JsonStream::find_value() {
     const TextPosition here = scanner_.position();
     const Passed last = passed_;
     if (letter == JsonScanner::kEnd) {
-      if (std::exchange(in_array_, false) && last != Passed::mistake)
-        scanner_.fail(here, "the array is not closed");
+      if (!std::exchange(in_array_, false)) return false;
+      if (last != Passed::mistake) scanner_.fail(here, "the array is not closed");
+      // Reading goes on at the next line, so a mistake takes the rest of a one-line array with it.
+      if (array_line_ == value_start_.line && here.line <= array_line_ + 1)
+        scanner_.fail(value_start_, "any cases after this one are not read");
       return false;
     }
     if (letter == ',') {
@@ -164,6 +167,7 @@ bool JsonStream::find_value() {
       scanner_.take();
       passed_ = Passed::bracket;
       in_array_ = !in_array_;
+      array_line_ = here.line;
       if (!in_array_ && last == Passed::comma)
         scanner_.fail(here, "malformed JSON: expected a value between ',' and ']'");
     } else if (in_array_ && last == Passed::value) {
@@ -197,11 +201,13 @@ std::map<const Json*, LineRange> JsonStream::lines_of_objects(const Json& root) 
 }
 
 std::string JsonStream::place() const {
-  return fmt::format("{}:{}", scanner_.source(), value_line_);
+  const std::string line = fmt::format("{}:{}", scanner_.source(), value_start_.line);
+  return shares_line_ ? fmt::format("{}:{}", line, value_start_.column) : line;
 }
 
 void JsonStream::parse(Json& value) {
-  value_line_ = scanner_.position().line;
+  shares_line_ = values_++ > 0 && scanner_.position().line == value_start_.line;
+  value_start_ = scanner_.position();
   is_astray_ = true;
   scanner_.start_value();
   std::optional<Mistake> mistake;
@@ -215,8 +221,8 @@ void JsonStream::parse(Json& value) {
   value_end_line_ = stop == JsonScanner::Stop::complete ? scanner_.position().line : 0;
   if (!mistake) return scanner_.drop_text();
   const TextPosition where = scanner_.position_of(mistake->offset);
-  if (where.line > value_line_)
-    mistake->cause += fmt::format(" (in the value that starts on line {})", value_line_);
+  if (where.line > value_start_.line)
+    mistake->cause += fmt::format(" (in the value that starts on line {})", value_start_.line);
   scanner_.fail(where, mistake->cause);
 }
 

@@ -32,7 +32,8 @@ class JsonStream {
   /// Where each object within `root` is, which only_value has returned.
   std::map<const Json*, LineRange> lines_of_objects(const Json& root) const;
 
-  /// "source:line" of the start of the value last read.
+  /// "source:line" of the start of the value last read, and ":column" unless it is the line's
+  /// first.
   std::string place() const;
 
  private:
@@ -42,7 +43,10 @@ class JsonStream {
   void parse(Json& value);
 
   JsonScanner scanner_;
-  std::int64_t value_line_ = 1;
+  TextPosition value_start_;
+  bool shares_line_ = false;  ///< With the start of the value before.
+  std::int64_t values_ = 0;
+  std::int64_t array_line_ = 0;
   std::int64_t value_end_line_ = 0;
   Passed passed_ = Passed::bracket;
   bool in_array_ = false;

@@ -182,6 +182,15 @@ Tensor npy_tensor(const Json& json, const std::string& file_name,
   });
 }
 
+/// "float32" for "torch.Float32".
+std::string without_module(const std::string& type_name) {
+  std::string word = lower_case(type_name);
+  for (const std::string_view module : {"torch.", "numpy.", "np."}) {
+    if (word.starts_with(module)) word.erase(0, module.size());
+  }
+  return word;
+}
+
 }  // namespace
 
 Json element_to_json(ElementType type, Number value) {
@@ -240,7 +249,7 @@ Tensor stored_tensor_from_json(const Json& json, std::optional<ElementType> defa
   return tensor_from_json(json, default_type);
 }
 
-ElementType parse_element_type(const std::string& name) {
+std::optional<ElementType> element_type_spelt(const std::string& name) {
   using enum ElementType;
   static constexpr auto kOtherNames =
       std::to_array<std::pair<std::string_view, ElementType>>({{"float64", f64},
@@ -256,15 +265,18 @@ ElementType parse_element_type(const std::string& name) {
                                                                {"uint8", u8},
                                                                {"int32", i32},
                                                                {"int64", i64}});
-  if (const auto type = find_element_type(name)) return *type;
-  std::string word = lower_case(name);
-  for (const std::string_view module : {"torch.", "numpy.", "np."}) {
-    if (word.starts_with(module)) word.erase(0, module.size());
-  }
-  if (const auto type = find_element_type(word)) return *type;
+  if (const auto type = find_element_type(name)) return type;
+  const std::string word = without_module(name);
+  if (const auto type = find_element_type(word)) return type;
   for (const auto& [other, type] : kOtherNames) {
     if (word == other) return type;
   }
+  return std::nullopt;
+}
+
+ElementType parse_element_type(const std::string& name) {
+  if (const auto type = element_type_spelt(name)) return *type;
+  const std::string word = without_module(name);
   if (word == "float" || word == "int") {
     throw InputError(
         fmt::format("the dtype {0} has 32 bits in torch and 64 in NumPy; write {1}32 "

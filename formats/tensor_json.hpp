@@ -24,5 +24,7 @@ Tensor stored_tensor_from_json(const Json& json, std::optional<ElementType> defa
 /// Takes any letter case, and the names of NumPy and torch. Throws an InputError that suggests the
 /// nearest name.
 ElementType parse_element_type(const std::string& name);
+/// The same, but nothing for a name that it would refuse.
+std::optional<ElementType> element_type_spelt(const std::string& name);
 
 }  // namespace poolcheck

@@ -93,10 +93,11 @@ BaselineEntry read_entry(const Json& json) {
   if (const Json* cause = find_member(json, "cause"))
     entry.cause = &cause_named(lower_case(expect_string(*cause, "cause")));
   if (const Json* id = find_member(json, "id")) {
-    entry.id = expect_string(*id, "id");
+    entry.id = lower_case(expect_string(*id, "id"));
     if (entry.id.empty()) throw InputError("id is empty");
   }
-  entry.parts = optional_names(json, "parts");
+  for (const std::string& part : optional_names(json, "parts"))
+    entry.parts.push_back(lower_case(part));
   if (!entry.parts.empty() && (entry.id.empty() || entry.cause != nullptr))
     throw InputError("parts is for an entry with an id and no cause");
   if (const Json* note = find_member(json, "note")) expect_string(*note, "note");
@@ -136,9 +137,10 @@ BaselineFile read_baseline(std::istream& text, const std::string& source) {
       const std::string item = fmt::format("{}[{}]", key, entries.size());
       const std::string line =
           entry.is_object() ? fmt::format("{}:{}", source, lines.at(&entry).first) : source;
-      entries.push_back(
-          at_place(fmt::format("{}: {}", line, item), [&] { return read_entry(entry); }));
+      const std::string place_with_line = fmt::format("{}: {}", line, item);
+      entries.push_back(at_place(place_with_line, [&] { return read_entry(entry); }));
       entries.back().place = fmt::format("{}: {}", source, item);
+      entries.back().place_with_line = place_with_line;
     }
     return entries;
   };
@@ -152,11 +154,14 @@ BaselineFile read_baseline(std::istream& text, const std::string& source) {
 
 }  // namespace
 
+bool BaselineEntry::names(const std::string& target_name) const {
+  return lower_case(target_name) == lower_case(target) ||
+         lower_case(identity_of(target_name)) == lower_case(target);
+}
+
 bool BaselineEntry::is_about(const std::string& name, const std::string& version_text) const {
   const VersionNumbers version = version_numbers(version_text);
-  const bool is_named =
-      lower_case(name) == lower_case(target) || lower_case(identity_of(name)) == lower_case(target);
-  return is_named && version >= from_version &&
+  return names(name) && version >= from_version &&
          (before_version.empty() || version < before_version);
 }
 

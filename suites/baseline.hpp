@@ -45,7 +45,9 @@ struct BaselineEntry {
   bool is_shipped = false;
   std::vector<const Situation*> without;  ///< The case has none of these.
   std::vector<std::string> parts;         ///< Further ids that it covers, beside `id`.
+  std::string place_with_line;            ///< For errors: "known.json:5: entries[2]"
 
+  bool names(const std::string& target_name) const;
   bool is_about(const std::string& name, const std::string& version) const;
   bool describes(const Case& question, const SituationSet& present) const;
   /// By all conditions but the cause and the id, which only diagnosis can tell.

@@ -212,7 +212,7 @@ TEST_F(Program, AWrongCallExitsWithTwoAndTheNearestSpelling) {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"replay indices.json", "indices.json:1: expected has indices, but the case does not ask"},
       {"check --baseline baseline.json",
-       "baseline.json: unknown target 'libtroch'; did you mean 'libtorch'?"},
+       "baseline.json:1: entries[0]: unknown target 'libtroch'; did you mean 'libtorch'?"},
       {"", "Usage:"},
       {"chek", "unknown command 'chek'; did you mean 'check'?"},
       {"check --case=5", "unknown option '--case'; did you mean '--cases'?"},

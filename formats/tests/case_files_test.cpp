@@ -191,6 +191,39 @@ TEST(CaseFile, ABadCaseLosesNoOtherOfAnArray) {
   for (const char lost : {'"', '}', ']', ','}) EXPECT_EQ(outline_without(lost), "EcE") << lost;
 }
 
+TEST(CaseFile, SaysThatAnOpenBracketTookTheRestOfAOneLineArray) {
+  const std::string open = kLine.substr(0, kLine.size() - 1);
+  for (const char* end : {"]", "]\n"}) {
+    EXPECT_EQ(outline_of("[" + kLine + "," + open + "," + kLine + end), "cEe");
+    EXPECT_EQ(outline_of("[" + changed("tract\"", "tract") + "," + kLine + end), "Ee");
+  }
+}
+
+TEST(CaseFile, GivesTheColumnOfACaseThatSharesItsLine) {
+  const std::string column = std::to_string(kLine.size() + 3);
+  EXPECT_TRUE(contains(error_in("[" + kLine + "," + changed("input", "inptu") + "]"),
+                       "c.json:1:" + column + ": unknown key 'inptu'"));
+}
+
+TEST(CaseFile, TakesAnySpellingOfAnIndexType) {
+  const auto index_type = [](const std::string& typed) {
+    Json json = Json::parse(changed("tract", "openvino:14"));
+    json["attributes"]["index_element_type"] = typed;
+    return to_json(case_from_file_json(json, {}).attributes.at("index_element_type"));
+  };
+  EXPECT_EQ(index_type("int32"), "i32");
+  EXPECT_EQ(index_type("np.Int64"), "i64");
+  EXPECT_EQ(index_type("I32"), "i32");
+  EXPECT_EQ(index_type("long"), "long");
+}
+
+TEST(CaseFile, ALinkToNothingIsCalledThat) {
+  const ScratchFolder folder;
+  std::filesystem::create_symlink("absent", folder.path() / "c.json");
+  EXPECT_TRUE(contains(input_error_of([&] { read_cases({folder.path() / "c.json"}); }),
+                       "; it is a link to 'absent'"));
+}
+
 TEST(CaseFile, IsRefusedPastTheLimits) {
   std::string ones;
   std::string keys;

@@ -220,7 +220,10 @@ void lower_torch(Lowerer& lowerer) {
         "rank", fmt::format("{} takes an input of rank {} or {}", question.op, axes + 1, axes + 2));
   }
   if (lowerer.flag("return_indices", question.indices) != question.indices) {
-    throw RuleBroken("outputs", "return_indices disagrees with the case's key 'indices'");
+    throw RuleBroken("outputs",
+                     question.indices
+                         ? R"(the case has "indices": true, but return_indices is false)"
+                         : R"(return_indices is true, so the case needs "indices": true)");
   }
   Plan plan = lowerer.start_plan(Layout::planar, rank == axes + 2);
   const bool is_adaptive = question.op.starts_with("adaptive");

@@ -50,9 +50,9 @@ Json entry_of(const Finding& finding) {
 }
 
 std::set<std::string> ids_of(const Json& entry) {
-  const std::vector<std::string> parts = optional_names(entry, "parts");
-  std::set ids(parts.begin(), parts.end());
-  if (const Json* id = find_member(entry, "id")) ids.insert(id->get<std::string>());
+  std::set<std::string> ids;
+  for (const std::string& part : optional_names(entry, "parts")) ids.insert(lower_case(part));
+  if (const Json* id = find_member(entry, "id")) ids.insert(lower_case(id->get<std::string>()));
   return ids;
 }
 

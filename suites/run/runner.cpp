@@ -11,6 +11,7 @@
 #include <tuple>
 
 #include "poolcheck/core/version.hpp"
+#include "poolcheck/suites/results/near_misses.hpp"
 #include "poolcheck/suites/run/investigation.hpp"
 #include "poolcheck/suites/run/last_call.hpp"
 #include "poolcheck/suites/stored_answer.hpp"
@@ -129,6 +130,7 @@ class Runner::State {
     investigate();
     Result result = total_.counts();
     draw_conclusions(total_.evidence(), result);
+    note_near_misses(options_.policy.baseline, result);
     // A failure that was not diagnosed may have been accepted for what it only seems to be.
     if (std::ranges::count(result.notes, kCutShortNote) > 0) result.run.is_incomplete = true;
     result.run.poolcheck_version = version();

@@ -55,6 +55,20 @@ TEST(Baseline, AcceptsNothingThatMissesOneCondition) {
   }
 }
 
+TEST(Baseline, NotesAnEntryThatMayMeanAFailingTargetByAnotherSpelling) {
+  const auto notes_of = [](const char* target, const Behaviour& behaviour) {
+    return gate(behaviour, onnx_22("GlobalMaxPool"), 20,
+                {.policy = {.baseline = with_entry(target)}})
+        .notes;
+  };
+  const Behaviour wrong = kernel_with(nullptr, clamp_at_zero);
+  EXPECT_EQ(notes_of(R"("fake:./x")", wrong),
+            std::vector<std::string>{"No baseline entry is for fake. A target is matched as typed, "
+                                     "and known.json: entries[0] is for fake:./x."});
+  EXPECT_TRUE(notes_of(R"("fake:./x")", kernel_with(nullptr)).empty());
+  EXPECT_TRUE(notes_of(R"("other:./x")", wrong).empty());
+}
+
 TEST(Baseline, ShowsAnUncoveredCaseOfAPartlyCoveredFinding) {
   const Result result = gate_with(R"("fake", "dtypes": ["f32"])");
   EXPECT_FALSE(result.passed());
@@ -113,6 +127,7 @@ TEST(Baseline, TheGoldenFileOpensHoweverItIsTyped) {
                                                   {R"("overhang")", R"("OVERHANG")"},
                                                   {"value", "Value"},
                                                   {"torch/lp", "Torch/Lp"},
+                                                  {"539db8015b44", "539DB8015B44"},
                                                   {"indices-per", "Indices-Per"}});
   for (const std::string& text : {kGoldenBaseline, typed}) {
     const Baseline baseline = parse(text);

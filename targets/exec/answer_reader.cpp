@@ -9,6 +9,7 @@
 
 #include "poolcheck/core/input_error.hpp"
 #include "poolcheck/core/spelling.hpp"
+#include "poolcheck/formats/case_json.hpp"
 #include "poolcheck/formats/json_stream.hpp"
 #include "poolcheck/formats/tensor_json.hpp"
 #include "poolcheck/targets/outcome.hpp"
@@ -117,16 +118,10 @@ std::vector<Reply> AnswerReader::replies(const Asked& asked) {
 // Unlike a case file, an answer may have other keys: one that is misspelt leaves a gap that fails.
 Answer AnswerReader::answer(Json& json, const Asked& asked) {
   if (!json.is_object()) throw InputError("an answer must be an object, not " + describe(json));
-  const Json* invalid = find_member(json, "invalid");
-  const Json* unsupported = find_member(json, "unsupported");
-  const bool has_output = find_member(json, "output") != nullptr;
-  const int kinds = (has_output ? 1 : 0) + (invalid != nullptr) + (unsupported != nullptr);
-  if (const Json* error = find_member(json, "error"); error != nullptr && kinds == 0)
-    reject_output("reported an error: " + in_quotes(expect_string(*error, "error")));
-  if (kinds != 1)
-    throw InputError("an answer has exactly one of the keys 'output', 'invalid' and 'unsupported'");
-  if (invalid != nullptr) return Invalid{expect_string(*invalid, "invalid")};
-  if (unsupported != nullptr) return Unsupported{expect_string(*unsupported, "unsupported")};
+  const auto has = [&](const char* key) { return find_member(json, key) != nullptr; };
+  if (has("error") && !has("output") && !has("invalid") && !has("unsupported"))
+    reject_output("reported an error: " + in_quotes(expect_string(json.at("error"), "error")));
+  if (std::optional<Answer> refusal = refusal_in(json)) return std::move(*refusal);
   Outputs outputs{
       at_place("output", [&] { return tensor(json["output"], asked.input_type, asked); })};
   if (const Json* indices = find_member(json, "indices")) {
