@@ -41,7 +41,9 @@ Diagnosis confirm(const std::vector<Explanation>& suspects, Expectation& example
   std::vector<Explanation> known;
   std::ranges::copy_if(models, std::back_inserter(known),
                        [&](const Explanation& one) { return witness.knows(one); });
-  if (witness.is_slow && !known.empty()) {
+  // Two probes cannot tell a rival from the known cause, whose entry would then hide it.
+  const bool has_rivals = known.size() < models.size() && !witness.is_vouched_for;
+  if (witness.is_slow && !known.empty() && !has_rivals) {
     Explanation causes = is_about_shape ? known[0] : confirm_known(known, example, witness);
     if (!causes.empty()) return {std::move(causes)};
   }

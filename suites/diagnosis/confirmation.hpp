@@ -29,6 +29,8 @@ struct Witness {
   /// Probes cost so much that a known cause is spared most of them.
   bool is_slow = false;
   int edition = kNewestEdition;  ///< Of the catalogue, and of the rules of a trial.
+  /// A known cause is from a shipped baseline, so this runtime is known to have it.
+  bool is_vouched_for = false;
 
   bool knows(const Explanation& suspect) const;
 };

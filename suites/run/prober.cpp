@@ -145,7 +145,9 @@ Witness Prober::as_witness(const Case& example, const Fault& fault) {
   witness.is_slow = is_slow();
   witness.edition = laboratory_.policy().baseline.edition();
   for (const BaselineEntry* entry : fault.entries) {
-    if (entry->cause != nullptr) witness.known.push_back(entry->cause);
+    if (entry->cause == nullptr) continue;
+    witness.known.push_back(entry->cause);
+    witness.is_vouched_for = witness.is_vouched_for || entry->is_shipped;
   }
   return witness;
 }

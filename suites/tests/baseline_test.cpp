@@ -186,6 +186,19 @@ TEST(Baseline, AnEntryWithACauseCoversThatCauseOnly) {
   EXPECT_EQ(gate_with(R"("fake", "cause": "divides-by-kernel")").total().accepted, 0);
 }
 
+TEST(Baseline, AnEntryCoversNoRivalOfItsCauseInASlowTarget) {
+  const auto tally_with = [](const std::string& cause) {
+    const Baseline baseline = with_entry(R"("fake", "cause": ")" + cause + '"');
+    return brief_gate(kernel_with(count_overhang), onnx_22("AveragePool"), 400,
+                      {.policy = {.baseline = baseline}})
+        .total();
+  };
+  EXPECT_EQ(tally_with("counts-overhang").failed, 0);
+  const Tally under_rival = tally_with("divides-by-kernel");
+  EXPECT_EQ(under_rival.accepted, 0);
+  EXPECT_GT(under_rival.failed, 0);
+}
+
 TEST(Baseline, KeepsDiagnosisToTheCatalogueOfItsCausesAndIds) {
   const auto edition_of = [](std::initializer_list<std::pair<std::string, std::string>> files) {
     Baseline baseline;

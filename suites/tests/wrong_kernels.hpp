@@ -69,6 +69,18 @@ inline Result gate(const Behaviour& behaviour, const Selection& selection,
   return run_gate(Schedule(selection, kDefaultSeed), cases, fake_target(behaviour), options);
 }
 
+/// Declared slow, so that diagnosis makes few probes. For tests of what is done with findings.
+inline Targets slow_target(const Behaviour& behaviour) {
+  Targets targets = fake_target(behaviour);
+  targets[0]->declare(parse_capabilities(R"({"gate_cases": 800})", "test"));
+  return targets;
+}
+
+inline Result brief_gate(const Behaviour& behaviour, const Selection& selection, std::int64_t cases,
+                         const RunOptions& options = {}) {
+  return run_gate(Schedule(selection, kDefaultSeed), cases, slow_target(behaviour), options);
+}
+
 inline Selection onnx_22(const std::string& op) { return {{{"onnx", 22}}, {op}}; }
 
 }  // namespace poolcheck
