@@ -192,10 +192,11 @@ TEST(CaseFile, ABadCaseLosesNoOtherOfAnArray) {
 }
 
 TEST(CaseFile, SaysThatAnOpenBracketTookTheRestOfAOneLineArray) {
-  const std::string open = kLine.substr(0, kLine.size() - 1);
+  const std::string open_brace = "[" + kLine + "," + changed("]}}", "]}") + "," + kLine;
+  const std::string open_quote = "[" + changed("tract\"", "tract") + "," + kLine;
   for (const char* end : {"]", "]\n"}) {
-    EXPECT_EQ(outline_of("[" + kLine + "," + open + "," + kLine + end), "cEe");
-    EXPECT_EQ(outline_of("[" + changed("tract\"", "tract") + "," + kLine + end), "Ee");
+    EXPECT_EQ(outline_of(open_brace + end), "cEe");
+    EXPECT_EQ(outline_of(open_quote + end), "Ee");
   }
 }
 

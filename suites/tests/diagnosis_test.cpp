@@ -218,8 +218,7 @@ TEST(Diagnosis, EndsSoonAfterAnInterruptionAndStillHonoursTheBaseline) {
 }
 
 TEST(Diagnosis, ASlowTargetKeepsItsFindingsApartUnderABaseline) {
-  const Targets targets = fake_target(kernel_with(number_per_plane, clamp_at_zero));
-  targets[0]->declare(parse_capabilities(R"({"gate_cases": 800})", "test"));
+  const Targets targets = slow_target(kernel_with(number_per_plane, clamp_at_zero));
   RunOptions options{.jobs = 2};
   std::istringstream known(
       R"({"format": 1, "entries": [{"reason": "r", "target": "fake", "cause": "starts-at-zero"}]})");
@@ -235,8 +234,7 @@ TEST(Diagnosis, AFaultOfASlowTargetThatNeedsEarlierCallsIsFlaky) {
   const auto tire = [calls = 0](const Case& question) mutable -> Answer {
     return ++calls > 1 ? Invalid{"tired"} : kernel_with(nullptr)(question);
   };
-  const Targets targets = fake_target(tire);
-  targets[0]->declare(parse_capabilities(R"({"gate_cases": 800})", "test"));
+  const Targets targets = slow_target(tire);
   const Selection selection{{{"tract"}}, {}, {ElementType::f32}};
   const Result result = run_gate(Schedule(selection, kDefaultSeed), 20, targets, {});
   ASSERT_EQ(result.findings.size(), 3U);

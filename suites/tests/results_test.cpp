@@ -21,13 +21,13 @@ std::vector<NamedResult> shards_of(std::initializer_list<std::int64_t> numbers) 
   for (const std::int64_t number : numbers) {
     shards.push_back(
         {"out" + std::to_string(shards.size()),
-         gate(kTwoFaults, onnx_22("MaxPool"), 901, {.shard = number, .shard_count = 3})});
+         brief_gate(kTwoFaults, onnx_22("MaxPool"), 901, {.shard = number, .shard_count = 3})});
   }
   return shards;
 }
 
 TEST(Merge, ShardsGiveTheCountsAndFindingsOfOneRun) {
-  const Result whole = gate(kTwoFaults, onnx_22("MaxPool"), 901);
+  const Result whole = brief_gate(kTwoFaults, onnx_22("MaxPool"), 901);
   const Result merged = merge_results(shards_of({2, 0, 1}));
   EXPECT_EQ(merged.cases, whole.cases);
   EXPECT_EQ(merged.cells, whole.cells);
@@ -47,9 +47,10 @@ TEST(Merge, ShardsGiveTheConditionsOfAFindingThatSpansOperators) {
   const Selection selection{{{"onnx", 22}}, {}, {ElementType::f32}};
   std::vector<NamedResult> shards;
   for (const std::int64_t number : {0, 1, 2, 3})
-    shards.push_back({"out", gate(wrong, selection, 1200, {.shard = number, .shard_count = 4})});
+    shards.push_back(
+        {"out", brief_gate(wrong, selection, 1200, {.shard = number, .shard_count = 4})});
   const Finding merged = merge_results(shards).findings.at(0);
-  const Finding whole = gate(wrong, selection, 1200).findings.at(0);
+  const Finding whole = brief_gate(wrong, selection, 1200).findings.at(0);
   EXPECT_GT(whole.ops.size(), 2U);
   EXPECT_FALSE(whole.conditions.empty());
   EXPECT_EQ(merged.conditions, whole.conditions);
@@ -68,7 +69,7 @@ TEST(Merge, NamesAMissingOrRepeatedShard) {
 }
 
 TEST(Merge, JoinsTheFindingsOfOtherSeedsById) {
-  const Targets targets = fake_target(kTwoFaults);
+  const Targets targets = slow_target(kTwoFaults);
   std::vector<NamedResult> runs;
   for (const std::uint64_t seed : {2, 3})
     runs.push_back({"out", run_gate(Schedule(onnx_22("MaxPool"), seed), 800, targets, {})});
@@ -85,8 +86,8 @@ TEST(Changes, AreNewFixedUnchangedOrUntested) {
     number_per_plane(plan);
     count_overhang(plan);
   };
-  const Result earlier = gate(kernel_with(two_causes), both, 600);
-  const Result later = gate(kernel_with(count_overhang, clamp_maximum_at_zero), both, 600);
+  const Result earlier = brief_gate(kernel_with(two_causes), both, 600);
+  const Result later = brief_gate(kernel_with(count_overhang, clamp_maximum_at_zero), both, 600);
   const Changes changes = changes_between(earlier, later);
   ASSERT_EQ(changes.added.size() + changes.fixed.size() + changes.unchanged.size(), 3U);
   EXPECT_EQ(changes.added.at(0)->cause, "starts-at-zero");
