@@ -43,8 +43,10 @@ Json entry_of(const Finding& finding) {
                                           : finding.count >= kFailuresToShowAllTypes;
   if (is_about_types && !finding.types.empty()) entry["dtypes"] = finding.types;
   if (has_trigger) return entry;
-  // One slip can spoil values in one case, and only indices in another.
-  if (cause != nullptr || finding.wrong_elements.empty()) entry["kind"] = name(finding.kind);
+  // One slip can spoil values in one case, and only indices in another. A part whose name was
+  // withheld can have any kinds.
+  if (cause != nullptr || (finding.wrong_elements.empty() && finding.parts.empty()))
+    entry["kind"] = name(finding.kind);
   if (!finding.situations.empty()) entry["situations"] = finding.situations;
   return entry;
 }

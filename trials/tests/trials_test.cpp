@@ -182,6 +182,17 @@ TEST(Findings, TheEntryForOneSlipCoversAllItsOperatorsAndNoOtherSlip) {
   EXPECT_FALSE(gate_on("row-tail-dropped+channel-tail-shifted", "onnx:22", 2, options).passed());
 }
 
+// A cause in doubt, with wrong shapes and wrong values, is a part of a finding of wrong shapes.
+TEST(Findings, TheEntryForAJoinedFindingCoversEveryKindOfItsParts) {
+  const ScratchFolder folder;
+  Result first = gate_on("valid-keeps-pads", "openvino:1", 1);
+  ASSERT_GT(first.findings.at(0).parts.size(), 1U);
+  std::istringstream text(update_baseline(folder.path() / "known.json", first));
+  RunOptions options;
+  options.policy.baseline.add(text, "known.json");
+  EXPECT_TRUE(gate_on("valid-keeps-pads", "openvino:1", 1, options).passed());
+}
+
 // The id is the one that version 0.2.0 gave, whose catalogue had no cause for it.
 TEST(Findings, TheEntryForASlipStillHoldsOnceTheSlipHasACause) {
   const auto run_with = [](const std::string& catalogue) {
