@@ -15,6 +15,8 @@ get_target_property(model_readers poolcheck_models SOURCES)
 list(FILTER model_readers EXCLUDE REGEX onnx_inference)
 list(APPEND model_readers no_inference.cpp
      ${PROJECT_SOURCE_DIR}/formats/onnx_backend.cpp ${PROJECT_SOURCE_DIR}/formats/reshape.cpp)
+# Reports write models. Protobuf marks a list's unused end, which plain code would not keep up to date.
+list(APPEND model_readers ${PROJECT_SOURCE_DIR}/formats/onnx_model.cpp)
 
 poolcheck_add_fuzzer(fuzz_readers main.cpp readers.cpp token_mutation.cpp ${text_readers} ${model_readers})
 target_link_libraries(fuzz_readers PRIVATE poolcheck::reports fmt::fmt poolcheck_onnx_proto pugixml::pugixml)
