@@ -132,8 +132,13 @@ def results(poolcheck: str) -> Iterator[bytes]:
         model = Path(scratch, "model.onnx")
         model.write_bytes(onnx.parser.parse_model(ONNX_MODELS[2]).SerializeToString())
         shard = ["--opset=tract", "--op=GlobalMaxPool", "--cases=4", "--shard=0/2"]
-        for arguments in (["scan", str(model)], ["check", "--target", refuser, *shard]):
-            out = Path(scratch, arguments[0])
+        # A report writes this one's model, whose four sizes outgrow Protobuf's first list.
+        images = Path(scratch, "images.json")
+        images.write_text('{"supports": [{"spatial_rank": [2]}]}')
+        image = ["--opset=onnx:22", "--op=GlobalMaxPool", "--cases=4", f"--capabilities={images}"]
+        checks = [["check", "--target", refuser, *options] for options in (shard, image)]
+        for number, arguments in enumerate([["scan", str(model)], *checks]):
+            out = Path(scratch, str(number))
             subprocess.run([poolcheck, *arguments, "--out", out], capture_output=True, check=False)
             written = json.loads((out / "results.json").read_bytes())
             del written["reach"]  # Long, and never read.
